@@ -1,5 +1,7 @@
 #include "base/free_lists.h"
 
+enum { CACHE_LINE = 64, FETCHED_AHEAD = 2048 };
+
 typedef struct {
     GList link;
     _Alignas(8) uint8_t bytes[];
@@ -12,7 +14,11 @@ void *free_lists_alloc(FreeLists *lists, size_t size) {
         return large->bytes;
     }
     void **spare = lists->spares[size / 8];
-    if (!spare) return arena_alloc(&lists->arena, size);
+    if (!spare) {
+        __builtin_prefetch((void *)((uintptr_t)lists->arena.next + FETCHED_AHEAD), true);
+        __builtin_prefetch((void *)((uintptr_t)lists->arena.next + FETCHED_AHEAD + CACHE_LINE), true);
+        return arena_alloc(&lists->arena, size);
+    }
     lists->spares[size / 8] = *spare;
     lists->spare_bytes -= size;
     return memset(spare, 0, size);

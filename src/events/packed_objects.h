@@ -25,6 +25,14 @@ static inline size_t packed_size(uint64_t object_size) {
     return sizeof(PackedObject) + (size_t)object_size - OBJECT_HEADER_SIZE;
 }
 
+/* An object's bytes after its header. They are too few to be worth a call, or the string instruction that GCC
+ * would use. */
+static ALWAYS_INLINE void packed_copy(uint8_t *to, const uint8_t *from, size_t size) {
+    size_t done = PACKED_ALIGNMENT - OBJECT_HEADER_SIZE % PACKED_ALIGNMENT;
+    memcpy(to, from, done);
+    for (; done < size; done += PACKED_ALIGNMENT) memcpy(to + done, from + done, PACKED_ALIGNMENT);
+}
+
 /* ---- Packing ---- */
 
 /* Set the listener, and zero the rest. */

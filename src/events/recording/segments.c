@@ -10,7 +10,7 @@ enum {
     RUNTIME_OBJECTS_PER_SEGMENT = 8192,
 
     /* A `write` is slower to read than a packed object, and each block takes its time too. */
-    PATCHED_SHARE = 48,
+    PATCHED_SHARE = 96,
     MOST_PATCHES = 128,
 };
 

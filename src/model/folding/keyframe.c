@@ -63,11 +63,11 @@ static void tell_objects(const Teller *teller, const ModelHeap *heap) {
     ObjectPacker packer = {teller->listener, .context = teller->context};
     for (const ModelSpace *space = heap->spaces; space < heap->spaces + SPACE_RUNTIME; space++) {
         for (uint32_t i = 0; i < space->objects->len; i++) {
-            const ModelObject *object = space->objects->pdata[i];
+            const ModelObject *object = objects_read(space->objects, i);
             if (size_can_be_packed(object->size)) {
                 AllocateEvent description = description_of(object);
-                memcpy(packer_add(&packer, &description), object->bytes + OBJECT_HEADER_SIZE,
-                       object->size - OBJECT_HEADER_SIZE);
+                packed_copy(packer_add(&packer, &description), object->bytes + OBJECT_HEADER_SIZE,
+                            object->size - OBJECT_HEADER_SIZE);
             } else {
                 packer_flush(&packer);
                 tell_object(teller, object);
@@ -80,7 +80,7 @@ static void tell_objects(const Teller *teller, const ModelHeap *heap) {
 }
 
 static void tell_colour(const Teller *teller, const ModelHeap *heap, CycleColour colour) {
-    ObjectId ids[LONGEST_WRITE / sizeof(ObjectId)];
+    ObjectId ids[KB];
     Event event = {EVENT_CYCLE, {(const uint8_t *)ids, 0}, .cycle = heap->cycle};
     event.cycle.colour = colour;
     size_t count = 0;

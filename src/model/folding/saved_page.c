@@ -15,12 +15,17 @@ static size_t padding_at(const uint8_t *at) {
     return -(uintptr_t)at % sizeof(uint64_t);
 }
 
-/* What an object is most likely to be: like its neighbour, and next after the last. */
+/* What an object is most likely to be: like its neighbour, and next after the last. Its id is saved as the
+ * difference from that, since writing half a word here and then reading all of it would stall. */
 static uint64_t *expect(Neighbours *neighbours, Form form) {
-    ModelObject *head = (ModelObject *)neighbours->heads[form.neighbour];
-    head->id = neighbours->next_id;
-    head->offset = neighbours->next_offset;
-    return (uint64_t *)head;
+    static_assert(offsetof(ModelObject, id) == 0, "it lies in the first word");
+    ((ModelObject *)neighbours->heads[form.neighbour])->offset = neighbours->next_offset;
+    return neighbours->heads[form.neighbour];
+}
+
+static void copy_words(void *to, const void *from, size_t size) {
+    for (size_t done = 0; done < size; done += sizeof(uint64_t))
+        memcpy((uint8_t *)to + done, (const uint8_t *)from + done, sizeof(uint64_t));
 }
 
 static void pass(Neighbours *neighbours, const ModelObject *object) {
@@ -40,7 +45,8 @@ size_t saved_page_room(const ObjectPage *page) {
 
 static uint8_t *put_whole(uint8_t *at, const ModelObject *object) {
     memcpy(at, &(Form){.is_whole = true}, sizeof(Form));
-    at += sizeof(Form) + padding_at(at + sizeof(Form));
+    at += sizeof(Form);
+    at = (uint8_t *)memset(at, 0, padding_at(at)) + padding_at(at);
     copy_as_saved(at, object, object_footprint(object));
     return at + object_footprint(object);
 }
@@ -49,6 +55,7 @@ static uint8_t *put_shortened(uint8_t *start, const ModelObject *object, Neighbo
     Form form = {.neighbour = (object->class->id + object->site.pc) % NEIGHBOUR_COUNT};
     uint64_t head[HEAD_WORDS], *expected = expect(neighbours, form);
     copy_as_saved(head, object, HEAD_SIZE);
+    head[0] -= neighbours->next_id;
     uint8_t *at = start + sizeof form;
     unsigned differing = 0;
 #pragma GCC unroll 12
@@ -61,13 +68,13 @@ static uint8_t *put_shortened(uint8_t *start, const ModelObject *object, Neighbo
     form.differing = differing;
     memcpy(start, &form, sizeof form);
     size_t rest = object_footprint(object) - HEAD_SIZE;
-    return (uint8_t *)memcpy(at, (const uint8_t *)object + HEAD_SIZE, rest) + rest;
+    copy_words(at, (const uint8_t *)object + HEAD_SIZE, rest);
+    return at + rest;
 }
 
 size_t saved_page_write(const ObjectPage *page, uint8_t *room) {
     Neighbours neighbours = {0};
     uint8_t *at = room;
-    for (uint32_t i = 0; i < OBJECTS_PER_PAGE; i++) __builtin_prefetch(page->objects[i]);
     for (uint32_t i = 0; i < OBJECTS_PER_PAGE; i++) {
         const ModelObject *object = page->objects[i];
         if (!object) continue;
@@ -83,7 +90,8 @@ static const uint8_t *take_shortened(SavedPageReader *reader, const uint8_t *at,
     for (unsigned left = form.differing; left; left &= left - 1, at += sizeof *head)
         memcpy(&head[__builtin_ctz(left)], at, sizeof *head);
     size_t rest = object_footprint(memcpy(reader->object, head, HEAD_SIZE)) - HEAD_SIZE;
-    memcpy(reader->object + HEAD_WORDS, at, rest);
+    reader->object[0] += reader->neighbours.next_id;
+    copy_words(reader->object + HEAD_WORDS, at, rest);
     return at + rest;
 }
 

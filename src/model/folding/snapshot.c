@@ -102,13 +102,34 @@ static Part *turn_to(PageReader *reader, uint32_t number) {
 
 /* ---- Saving ---- */
 
-static Part *save_page(const ObjectPage *page, size_t *tally) {
-    Part *part = part_new(saved_page_room(page), tally);
-    size_t size = saved_page_write(page, part->bytes);
-    *tally -= part->size - size;
-    part->size = size;
+/* After a keyframe all pages count as changed, though most are as they were. `earlier` may be NULL. */
+static Part *save_page(const ObjectPage *page, Part *earlier, size_t *tally) {
+    uint64_t usual_room[KB];
+    Part *part;
+    if (saved_page_room(page) <= sizeof usual_room) {
+        part = part_keep(
+            earlier, (Bytes){(uint8_t *)usual_room, saved_page_write(page, (uint8_t *)usual_room)}, tally);
+    } else {
+        part = part_new(saved_page_room(page), tally);
+        size_t size = saved_page_write(page, part->bytes);
+        *tally -= part->size - size;
+        part->size = size;
+        part = g_realloc(part, sizeof *part + size);
+    }
     part->number = page->number;
-    return g_realloc(part, sizeof *part + size);
+    return part;
+}
+
+/* So that memory is read while the page before them is being saved. Either may be NULL. */
+static void fetch_pages(const ObjectPage *next, const ObjectPage *after) {
+    enum { CACHE_LINE = 64 };
+    if (!next || !next->is_changed) return;
+    for (uint32_t i = 0; i < OBJECTS_PER_PAGE; i++) {
+        __builtin_prefetch(next->objects[i]);
+        __builtin_prefetch((void *)((uintptr_t)next->objects[i] + CACHE_LINE));
+    }
+    for (size_t at = 0; after && at < sizeof *after; at += CACHE_LINE)
+        __builtin_prefetch((const char *)after + at);
 }
 
 static SavedVolume *save_volume(ObjectVolume *volume, PageReader earlier, size_t *tally) {
@@ -118,8 +139,9 @@ static SavedVolume *save_volume(ObjectVolume *volume, PageReader earlier, size_t
     for (uint32_t i = 0; i < PAGES_PER_VOLUME; i++) {
         ObjectPage *page = volume->pages[i];
         if (!page) continue;
-        saved->pages[saved->page_count++] =
-            page->is_changed ? save_page(page, tally) : part_share(turn_to(&earlier, page->number));
+        if (i + 2 < PAGES_PER_VOLUME) fetch_pages(volume->pages[i + 1], volume->pages[i + 2]);
+        Part *was = turn_to(&earlier, page->number);
+        saved->pages[saved->page_count++] = page->is_changed ? save_page(page, was, tally) : part_share(was);
         page->is_changed = false;
     }
     volume->is_changed = false;
@@ -240,11 +262,12 @@ static void free_runs(void *runs) {
     if (runs) g_ptr_array_unref(runs);
 }
 
-static Part *save_run(const ModelHeap *heap, void *const *objects, uint32_t length, Part *earlier,
+static Part *save_run(const ModelHeap *heap, const GPtrArray *list, uint32_t first, Part *earlier,
                       size_t *tally) {
+    uint32_t length = MIN(list->len - first, RUN_LENGTH);
     if (earlier && !heap->is_reshuffled && length_of(earlier) == length) return part_share(earlier);
     ObjectId ids[RUN_LENGTH];
-    for (uint32_t i = 0; i < length; i++) ids[i] = ((const ModelObject *)objects[i])->id;
+    for (uint32_t i = 0; i < length; i++) ids[i] = objects_read(list, first + i)->id;
     return part_keep(earlier, (Bytes){(const uint8_t *)ids, length * sizeof *ids}, tally);
 }
 
@@ -255,8 +278,7 @@ static GPtrArray *lists_save(ModelHeap *heap, const GPtrArray *base, size_t *tal
         const GPtrArray *list = *list_at(heap, index);
         GPtrArray *runs = list ? g_ptr_array_new_with_free_func(part_release) : NULL;
         for (uint32_t first = 0; list && first < list->len; first += RUN_LENGTH) {
-            g_ptr_array_add(runs, save_run(heap, list->pdata + first, MIN(list->len - first, RUN_LENGTH),
-                                           run_at(base, index, runs->len), tally));
+            g_ptr_array_add(runs, save_run(heap, list, first, run_at(base, index, runs->len), tally));
             give_way(yield);
         }
         g_ptr_array_add(lists, runs);
@@ -591,6 +613,10 @@ void snapshot_release(Snapshot *snapshot) {
 static void set_base(Model *model, const Snapshot *snapshot) {
     g_autoptr(Snapshot) old = model->base;
     model->base = g_rc_box_acquire((Snapshot *)snapshot);
+}
+
+void snapshot_suggest(const Snapshot *snapshot, Model *model) {
+    if (!model->base) set_base(model, snapshot);
 }
 
 Snapshot *snapshot_take(Model *model, size_t *tally, Yield yield) {

@@ -16,6 +16,10 @@ Snapshot *snapshot_take(Model *model, size_t *tally, Yield yield);
 void snapshot_restore(const Snapshot *snapshot, Model *model, Yield yield);
 void snapshot_release(Snapshot *snapshot);
 
+/* A model that has had no snapshot yet will share with this one what it can. Both are to have the same tally.
+ */
+void snapshot_suggest(const Snapshot *snapshot, Model *model);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_release)
 
 /* Roughly what taking one now would cost, in bytes copied; and what it would take if it shared nothing. */

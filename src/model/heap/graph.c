@@ -54,7 +54,7 @@ void scanner_clear(Scanner *scanner) {
 }
 
 /* What a word that a scan has given holds now. */
-static ObjectId reference_at(const Model *model, const ModelObject *holder, uint32_t word) {
+static ALWAYS_INLINE ObjectId reference_at(const Model *model, const ModelObject *holder, uint32_t word) {
     if (word == WORD_OF_LOADER) return holder->class->loader->object;
     if (word >= WORD_OF_ROOT) return g_array_index(model->heap.roots, RootEvent, word - WORD_OF_ROOT).object;
     ObjectId id = 0;
@@ -87,12 +87,12 @@ typedef struct {
     void *context;
 } Scan;
 
-static void visit_word(const Scan *scan, uint32_t word, bool is_weak) {
+static ALWAYS_INLINE void visit_word(const Scan *scan, uint32_t word, bool is_weak) {
     ObjectId target = reference_at(scan->model, scan->object, word);
     if (target) scan->visit(scan->context, (Reference){word, target, is_weak});
 }
 
-static void scan_fields(const Scan *scan, const GPtrArray *fields) {
+static ALWAYS_INLINE void scan_fields(const Scan *scan, const GPtrArray *fields) {
     for (uint32_t i = 0; fields && i < fields->len; i++) {
         const ModelField *field = fields->pdata[i];
         bool is_within = field->offset < scan->end && field->offset + REFERENCE_SIZE > scan->start;

@@ -25,21 +25,23 @@ Reach reaches_get(const Reaches *reaches, const ModelObject *object) {
 typedef struct {
     Scanner scanner;
     Reaches *reaches;
-    Reach reach;        /* what is being marked */
-    GPtrArray *pending; /* ModelObjects that have been marked, and not scanned yet */
-    GArray *referents;  /* the ObjectIds that weak references have led to, while only strong ones count */
+    Reach reach;       /* what is being marked */
+    ObjectId *pending; /* those that have been marked, and not scanned yet */
+    size_t pending_count;
+    GArray *referents; /* the ObjectIds that weak references have led to, while only strong ones count */
 } Marker;
 
+/* Whether there is such an object is left to its scanning, so this waits for no memory. */
 static inline void mark(Marker *marker, ObjectId id) {
     Reaches *reaches = marker->reaches;
-    ModelObject *object =
-        mark_of(reaches, id) ? NULL : object_table_find(&marker->scanner.model->heap.objects, id);
-    if (!object) return;
+    const ObjectPage *page = object_table_page(&marker->scanner.model->heap.objects, id / OBJECTS_PER_PAGE);
+    if (!page || mark_of(reaches, id)) return;
+    __builtin_prefetch(&page->objects[id % OBJECTS_PER_PAGE]);
     uint64_t **volume = &reaches->volumes[object_volume_number(id)];
     if (!*volume) *volume = ARENA_NEW(&reaches->arena, uint64_t, PAGES_PER_VOLUME);
     (*volume)[id / OBJECTS_PER_PAGE % PAGES_PER_VOLUME] |= (uint64_t)marker->reach
                                                            << id % OBJECTS_PER_PAGE * REACH_BITS;
-    g_ptr_array_add(marker->pending, object);
+    marker->pending[marker->pending_count++] = id;
 }
 
 static void mark_all(Marker *marker, const GArray *ids) {
@@ -54,20 +56,22 @@ static void mark_target(void *context, Reference reference) {
         mark(marker, reference.target);
 }
 
-/* Waiting for memory takes most of the time, so objects are fetched some turns ahead of their scanning. */
+/* Breadth first, so that each object can be fetched from memory some turns ahead of its scanning. */
 static void spread(Marker *marker) {
-    enum { TURNS_AHEAD = 8 };
-    const ModelObject *fetched[TURNS_AHEAD];
-    for (size_t taken = 0, scanned = 0; marker->pending->len || scanned < taken;) {
-        for (; marker->pending->len && taken < scanned + TURNS_AHEAD; taken++) {
-            const ModelObject *object = fetched[taken % TURNS_AHEAD] =
-                marker->pending->pdata[--marker->pending->len];
-            __builtin_prefetch(object);
-            __builtin_prefetch(object->bytes + OBJECT_HEADER_SIZE);
+    enum { TURNS_AHEAD = 16 };
+    const ObjectTable *table = &marker->scanner.model->heap.objects;
+    for (size_t i = 0; i < marker->pending_count; i++) {
+        const ModelObject *later = i + TURNS_AHEAD < marker->pending_count
+                                       ? object_table_find(table, marker->pending[i + TURNS_AHEAD])
+                                       : NULL;
+        if (later) {
+            __builtin_prefetch(later);
+            __builtin_prefetch(later->bytes + OBJECT_HEADER_SIZE);
         }
-        const ModelObject *object = fetched[scanned++ % TURNS_AHEAD];
-        if (!object->is_freed) scan_object(&marker->scanner, object, mark_target, marker);
+        const ModelObject *object = model_heap_find(&marker->scanner.model->heap, marker->pending[i]);
+        if (object) scan_object(&marker->scanner, object, mark_target, marker);
     }
+    marker->pending_count = 0;
 }
 
 static void mark_thread(Marker *marker, const ModelThread *thread) {
@@ -83,9 +87,12 @@ static void mark_thread(Marker *marker, const ModelThread *thread) {
 Reaches *reaches_new(const Model *model) {
     Reaches *reaches = g_new(Reaches, 1);
     *reaches = (Reaches){.volumes = g_new0(uint64_t *, VOLUME_COUNT)};
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    size_t page_count = 0;
+    for (uint32_t i = 0; i < model->heap.objects.in_use->len; i++)
+        page_count += ((const ObjectVolume *)model->heap.objects.in_use->pdata[i])->page_count;
+    g_autofree ObjectId *pending = g_new(ObjectId, page_count * OBJECTS_PER_PAGE);
     g_autoptr(GArray) referents = g_array_new(false, false, sizeof(ObjectId));
-    Marker marker = {scanner_for(model), reaches, REACH_STRONG, pending, referents};
+    Marker marker = {scanner_for(model), reaches, REACH_STRONG, pending, 0, referents};
     for (uint32_t i = 0; i < model->heap.roots->len; i++) {
         const RootEvent *root = &g_array_index(model->heap.roots, RootEvent, i);
         if (!root_owner(model, root)) mark(&marker, root->object);

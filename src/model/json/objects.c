@@ -219,7 +219,7 @@ static void print_object(Printer *printer, const ModelObject *object) {
     if (!id_list_get(printer->patterns, object->class->id))
         id_list_set(printer->patterns, object->class->id, pattern_new(object));
     const Pattern *pattern = printer->patterns->pdata[object->class->id];
-    char *summary = NULL;
+    g_autofree char *summary = NULL;
     if (pattern->has_summaries) {
         g_autofree char *text = library_summary(printer->listing->model, object, SUMMARY_LENGTH);
         if (text) summary = json_print(cJSON_CreateString(text));
@@ -229,7 +229,6 @@ static void print_object(Printer *printer, const ModelObject *object) {
         printer->buffer = g_realloc(printer->buffer, printer->capacity = 2 * needed);
     char *end = put_object(printer->buffer + printer->size, printer->listing, object, pattern, summary);
     printer->size = (size_t)(end - printer->buffer);
-    if (summary) g_free(summary);
 }
 
 /* Waits until all earlier slices have been written. False if the file takes no more. */
@@ -251,7 +250,7 @@ static bool print_slice(Printer *printer, const GPtrArray *objects) {
     Listing *listing = printer->listing;
     size_t first = (size_t)printer->slice * OBJECTS_PER_SLICE;
     for (size_t i = first; i < MIN(first + OBJECTS_PER_SLICE, objects->len); i++) {
-        const ModelObject *object = objects->pdata[i];
+        const ModelObject *object = objects_read(objects, (uint32_t)i);
         if (object->space == listing->space) print_object(printer, object);
         if (printer->size > MOST_BUFFERED && !write_buffer(printer)) break;
     }
@@ -266,7 +265,7 @@ static bool print_slice(Printer *printer, const GPtrArray *objects) {
 static void *print_slices(void *context) {
     Listing *listing = context;
     g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(pattern_free);
-    Printer printer = {listing, .patterns = patterns};
+    Printer printer = {listing, patterns, g_malloc(KB), .capacity = KB};
     do printer.slice = listing->next_printed++;
     while (print_slice(&printer, listing->model->heap.spaces[listing->space].objects));
     g_free(printer.buffer);

@@ -3,6 +3,9 @@
 #include "model/json/parts.h"
 #include "model/state/spelling.h"
 #include "model/threads/locks.h"
+#include "platform/task.h"
+
+enum { LARGE_HEAP = 100 * 1000 }; /* objects */
 
 /* ---- Locks ---- */
 
@@ -233,14 +236,21 @@ static void write_space(FILE *file, const Model *model, const Reaches *reaches, 
     fputc('}', file);
 }
 
+static void *find_reaches(void *model) {
+    return reaches_new(model);
+}
+
 void json_write_state(FILE *file, const Model *model, cJSON *members) {
+    /* Both the marking and the search for locks go through all of a large heap. */
+    bool is_large = model->heap.objects.count > LARGE_HEAP;
+    Task *marking = is_large ? task_start("marking", find_reaches, (void *)model) : NULL;
     cJSON *state = json_of_all_but_heap(model);
+    g_autoptr(Reaches) reaches = marking ? task_join(marking) : reaches_new(model);
     for (cJSON *member; (member = cJSON_DetachItemFromArray(members, 0));)
         cJSON_AddItemToObject(state, member->string, member);
     cJSON_Delete(members);
     write_opening(file, state, "heap");
     fputc('{', file);
-    g_autoptr(Reaches) reaches = reaches_new(model);
     for (SpaceId id = 0; id < model->heap.shape.space_count; id++) {
         g_autofree char *key = model_space_key(model, id);
         fprintf(file, "%s\"%s\":", id ? "," : "", key);

@@ -166,10 +166,21 @@ static ALWAYS_INLINE ModelObject *fold_allocate(ModelHeap *heap, const ModelMeta
     return object;
 }
 
-static void fold_objects(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
+/* Those that a collector has moved have their ids all over the table. */
+static void fetch_pages(const ObjectTable *table, const Event *event) {
+    for (ObjectUnpacker each = unpacker_of(event); unpacker_next(&each);) {
+        const ObjectPage *page = object_table_page(table, each.object.id / OBJECTS_PER_PAGE);
+        if (!page) continue;
+        __builtin_prefetch(page, true);
+        __builtin_prefetch(&page->objects[each.object.id % OBJECTS_PER_PAGE], true);
+    }
+}
+
+static NEVER_INLINE void fold_objects(ModelHeap *heap, const ModelMetaspace *metaspace, const Event *event) {
+    if (model_space_role(heap, event->objects.space) != ROLE_EDEN) fetch_pages(&heap->objects, event);
     for (ObjectUnpacker each = unpacker_of(event); unpacker_next(&each);)
-        memcpy(fold_allocate(heap, metaspace, &each.object)->bytes + OBJECT_HEADER_SIZE, each.contents.data,
-               each.contents.size);
+        packed_copy(fold_allocate(heap, metaspace, &each.object)->bytes + OBJECT_HEADER_SIZE,
+                    each.contents.data, each.contents.size);
 }
 
 static bool may_hold_reference(const ModelObject *object, uint64_t offset, size_t size) {

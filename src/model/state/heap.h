@@ -117,6 +117,13 @@ static inline Address object_origin(const ModelObject *object) {
     return object->has_moved ? object->other : (Address){object->space, object->offset};
 }
 
+/* For a pass over a long list, which would otherwise wait for memory at each object. */
+static inline const ModelObject *objects_read(const GPtrArray *objects, uint32_t index) {
+    enum { AHEAD = 24 };
+    if (index + AHEAD < objects->len) __builtin_prefetch(objects->pdata[index + AHEAD]);
+    return objects->pdata[index];
+}
+
 /* In a list in address order, the index of the first object that ends above `offset`, or else the length. */
 size_t objects_search(const GPtrArray *objects, uint64_t offset, bool by_origin);
 

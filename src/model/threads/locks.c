@@ -128,7 +128,7 @@ static void survey_waiter(Survey *survey, const ModelThread *thread) {
 static void survey_held(Survey *survey, const GPtrArray *objects) {
     const Model *model = survey->model;
     for (uint32_t i = 0; i < objects->len; i++) {
-        const ModelObject *object = objects->pdata[i];
+        const ModelObject *object = objects_read(objects, i);
         const ModelClass **no_lock = &survey->no_locks[object->class->id % G_N_ELEMENTS(survey->no_locks)];
         if (object->class == *no_lock || object->is_freed || object_id_is_runtime(object->id)) continue;
         if (!is_lock(object->class)) {

@@ -60,15 +60,18 @@ static inline void put_number(void *context, Ref *place) {
     memcpy(excerpt->tail + ((uint8_t *)place - excerpt->start), &number, sizeof number);
 }
 
-static ALWAYS_INLINE void copy_with_numbers(Vm *vm, Ref ref, size_t offset, size_t size, void *tail) {
+static ALWAYS_INLINE void put_numbers(Vm *vm, Ref ref, size_t offset, size_t size, void *tail) {
     Excerpt excerpt = {vm, object_address(vm, ref, offset), object_address(vm, ref, offset + size), tail};
-    memcpy(tail, excerpt.start, size);
     if (class_of(vm, ref)->element == 'L') {
         for (Ref *place = (Ref *)excerpt.start; (uint8_t *)place < excerpt.end; place++)
             put_number(&excerpt, place);
     } else {
         object_visit_all(vm, object_at(vm, ref), put_number, &excerpt);
     }
+}
+
+static ALWAYS_INLINE void copy_with_numbers(Vm *vm, Ref ref, size_t offset, size_t size, void *tail) {
+    put_numbers(vm, ref, offset, size, memcpy(tail, object_address(vm, ref, offset), size));
 }
 
 static void describe_bytes(Vm *vm, Ref ref, size_t offset, size_t size) {
@@ -322,7 +325,8 @@ static void describe_objects(Vm *vm, SpaceId space) {
         }
         AllocateEvent description = description_of(vm, ref, size);
         uint8_t *contents = packer_add(&packer, &description);
-        copy_with_numbers(vm, ref, OBJECT_HEADER_SIZE, size - OBJECT_HEADER_SIZE, contents);
+        packed_copy(contents, object_address(vm, ref, OBJECT_HEADER_SIZE), size - OBJECT_HEADER_SIZE);
+        put_numbers(vm, ref, OBJECT_HEADER_SIZE, size - OBJECT_HEADER_SIZE, contents);
         if (description.length >= 0) memset(contents, 0, ARRAY_HEADER_SIZE - OBJECT_HEADER_SIZE);
         if (packer.size == packed_size(size) && tracer_has_lost_viewer(&vm->tracer)) return;
     }

@@ -199,13 +199,21 @@ static void summarise_space(Vm *vm, const Space *space, const Set *sample, const
     g_hash_table_foreach(rows, send_row, vm);
 }
 
-/* Counting stops above `most`. */
+/* Counting stops above `most`. Neighbours are mostly alike, and then the next is found without waiting for a
+ * class. */
 static int64_t count_objects(const Vm *vm, int64_t most) {
     int64_t count = 0;
+    ClassId alike = 0;
+    size_t size = 0;
     for (const Space *space = NULL; (space = heap_next_part(&vm->heap, space))->id != SPACE_RUNTIME;) {
-        for (uint8_t *at = space->bottom; at < space->top && count <= most;
-             at += object_size(vm, (Object *)at))
-            count += object_is_there((Object *)at) && !object_is_runtime((Object *)at);
+        for (uint8_t *at = space->bottom; at < space->top && count <= most; at += size) {
+            const Object *object = (Object *)at;
+            count += object_is_there(object) && !object_is_runtime(object);
+            if (object->class_id == alike) continue;
+            const Class *class = class_by_id(vm, object->class_id);
+            size = object_size(vm, object);
+            alike = class->element || class == vm->known.class_class ? 0 : object->class_id;
+        }
     }
     return count;
 }
