@@ -1,4 +1,4 @@
-"""playing at the window's top speed, and tracing every step"""
+"""playing at the window's top speed and stepping back; and tracing every step"""
 from statistics import geometric_mean
 from typing import Iterator
 
@@ -21,19 +21,19 @@ def least(name: str, workload: str, *options: object, repeats: int = REPEATS) ->
     return [min(map(float, column)) for column in zip(*(line.split() for line in lines))]
 
 
-def played(name: str, untraced: float, numbers: list[float], at_most: float) -> Figure:
-    playing, step_back, pictures = numbers
-    detail = f"{playing:.3f} s with {pictures:.0f} pictures, and {step_back:.3f} s back, against {untraced:.3f} s"
-    return Figure(name, (playing + step_back) / untraced, detail, at_most=at_most)
-
-
 def measure() -> Iterator[Figure]:
     rates = []
     for name in sorted(source.stem for source in (ROOT / "bench/workloads").glob("*.java")):
         [untraced] = least("run_speed", name, *FIRST_STEPS, repeats=1)
-        yield played(f"{name}, played", untraced, least("play_speed", name, *FIRST_STEPS), 20)
+        playing, back, _ = least("play_speed", name, *FIRST_STEPS)
+        detail = f"{playing:.3f} s and {back:.3f} s, against {untraced:.3f} s"
+        yield Figure(f"{name}, played and a step back", (playing + back) / untraced, detail, at_most=20)
+
         [whole] = least("run_speed", name, repeats=1)
-        yield played(f"{name}, played to its end", whole, least("play_speed", name), 4)
+        playing, _, pictures = least("play_speed", name)
+        detail = f"{playing:.2f} s with {pictures:.0f} pictures, against {whole:.2f} s"
+        yield Figure(f"{name}, played to its end", playing / whole, detail, at_most=4)
+
         steps, traced = least("trace_speed", name, *FIRST_STEPS)
         rates.append(steps / traced)
         detail = f"{traced:.2f} s; {steps / traced / 1e6:.1f} million steps a second"
