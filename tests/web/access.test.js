@@ -115,6 +115,7 @@ test("Space presses the button that has the focus, which stays there at the end"
     await (await page.control("Live objects")).focus();
     await page.keyboard.press("Space");
     await page.control("Enlarge: Live");
+    assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "Live objects");
 });
 
 test("a screen reader has the sentence, the frames and the objects, and every button has a name", async () => {

@@ -1,6 +1,6 @@
 /* The picture: a canvas that shows the engine's frames and gives it the pointer and the keys. Each button that is
  * painted on it has a real one over it, for the keyboard and for screen readers. */
-import { el, showButtons } from "./dom.js";
+import { el } from "./dom.js";
 import { paint } from "./paint.js";
 import { _ } from "./texts.js";
 
@@ -111,16 +111,31 @@ export class Stage {
     /** @param {Record<string, any>} changes */
     #show({ buttons, canClick }) {
         if (canClick !== undefined) this.#canvas.style.cursor = canClick ? "pointer" : "";
-        if (!buttons) return;
-        const hadFocus = this.#buttons.contains(document.activeElement);
-        showButtons(this.#buttons, /** @type {{label: string, rect: number[]}[]} */ (buttons), (button, item) => {
-            const [x, y, width, height] = item.rect;
-            button.ariaLabel = item.label;
+        if (buttons) this.#showButtons(buttons);
+    }
+
+    /**
+     * Others come and go around a button, so it is known by its label. If it goes, the one in its place gets the focus.
+     * @param {{label: string, rect: number[]}[]} items
+     */
+    #showButtons(items) {
+        const parent = this.#buttons;
+        const unused = [...parent.querySelectorAll("button")];
+        const focusIndex = unused.findIndex((button) => button === document.activeElement);
+        const focused = unused[focusIndex];
+        const buttons = items.map(({ label, rect: [x, y, width, height] }) => {
+            const index = unused.findIndex((button) => button.ariaLabel === label);
+            const button = index < 0 ? el("button", { "aria-label": label }) : unused.splice(index, 1)[0];
             Object.assign(button.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
             button.onclick = () =>
                 this.#engine.send({ type: "pointer", event: "click", x: x + width / 2, y: y + height / 2 });
+            return button;
         });
-        if (hadFocus && !this.#buttons.contains(document.activeElement)) this.focus();
+        for (const button of unused) button.remove();
+        for (const [index, button] of buttons.entries())
+            if (parent.children[index] !== button) parent.insertBefore(button, parent.children[index] ?? null);
+        if (focused)
+            ((focused.isConnected ? focused : buttons[focusIndex]) ?? this.#canvas).focus({ preventScroll: true });
     }
 
     /** @param {KeyboardEvent} event */
