@@ -109,6 +109,19 @@ static Advance read_history(Playhead *playhead) {
     return fold(playhead, &event) ? ARRIVED : ADVANCED;
 }
 
+/* Its heap is mostly that of the nearest stretch, so their snapshots need not both hold it. */
+static void suggest_snapshot(Playhead *playhead) {
+    const GPtrArray *stretches = playhead->history->stretches;
+    const Chunk *nearest = NULL;
+    uint64_t step = playhead->model->step, least = UINT64_MAX;
+    for (guint i = 0; i < stretches->len; i++) {
+        const Chunk *first = ((const Stretch *)stretches->pdata[i])->first;
+        uint64_t start = moment_step(first->start), distance = MAX(start, step) - MIN(start, step);
+        if (distance < least) least = distance, nearest = first;
+    }
+    if (nearest) snapshot_suggest(nearest->snapshot, playhead->model);
+}
+
 static void try_to_keep(Playhead *playhead) {
     Model *model = playhead->model;
     bool has_ended = model->phase == MODEL_ENDED;
@@ -117,6 +130,7 @@ static void try_to_keep(Playhead *playhead) {
         return;
     playhead->next_keeping = model->step + STEPS_BETWEEN_KEEPINGS;
     if (!history_has_room_for(playhead->history, model)) return;
+    suggest_snapshot(playhead);
     prepare_snapshot(playhead);
     playhead->work = playhead->next_keeping = 0;
     playhead->decoded_chunk = NULL;
