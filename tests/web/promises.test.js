@@ -240,6 +240,20 @@ test("a dropped folder keeps its packages, and an error is shown in the file tha
     await page.untilText("#console", "42");
 });
 
+test("a dropped lesson's picture is drawn when it is presented", async () => {
+    const lesson = { title: "Shown", program: "Main.java", stops: [{ picture: "a.png", alt: "a" }, { caption: "c" }] };
+    const picture = fs.readFileSync(path.join(ROOT, "docs/overview.png"));
+    await open("#");
+    await page.evaluate(() => (CanvasRenderingContext2D.prototype.drawImage = ({ width }) => (window.drawn = width)));
+    await drop({ "Main.java": mainClass(""), "shown.json": JSON.stringify(lesson), "a.png": picture });
+    await page.untilText(".cm-content", "Main");
+    await page.press("Run");
+    await page.untilTitle("step 0");
+    await page.press("Lesson…");
+    await page.press("Present");
+    await page.until(() => window.drawn > 0);
+});
+
 test("an endless program can be paused, and a worker that does not answer can be stopped", async () => {
     await open(linkTo(mainClass("for (long i = 0; ; i++) {}")));
     await page.press("End");
