@@ -175,7 +175,7 @@ TEST(a_lesson_is_prepared_while_a_thumbnail_is_made) {
     ThumbnailSubject subject = {.lesson = lesson};
     Thumbnails *thumbnails = thumbnails_new(NULL, &options.picture, &error);
     thumbnails_start(thumbnails, subject, false);
-    Slideshow *slideshow = slideshow_new(course_open("calls", &error), NULL, screen);
+    Slideshow *slideshow = slideshow_new(course_open("calls", &error), COURSE_WHOLE, NULL, screen);
     slideshow_update(slideshow, 0);
     assert_non_null(slideshow->preparation);
     while (!thumbnails_collect(thumbnails, &error)) assert_int_equal(count_threads(), 1);
