@@ -116,7 +116,7 @@ TEST(a_step_back_shows_the_same_pixels_again) {
 
 TEST(a_lesson_is_presented) {
     g_auto(Shell) shell;
-    start(&shell, run_options_default(), (LessonOptions){(char *[]){"dispatch", NULL}, "1", COURSE_WHOLE});
+    start(&shell, run_options_default(), (LessonOptions){(char *[]){"dispatch", NULL}, .stop = "1"});
     press(&shell, KEY_RIGHT);
     g_autofree char *title = workbench_title(shell.workbench);
     assert_contains(title, " - 2/");
