@@ -56,3 +56,16 @@ void session_head_for(Session *session, Target target);
 /* Any of the watches stops the run too. A NULL one is left out. */
 void session_run_watching(Session *session, StopCondition condition, PointWatch *const *watches,
                           size_t count);
+
+/* Cancels what the cursor is doing, and gives it this job. Start its task next. */
+SearchCursor *session_assign_cursor(Session *session, CursorJob job);
+
+/* Lets the way to a far goal be skipped, once it has been traced for long enough. */
+void session_postpone_skip(Session *session);
+
+/* Another VM skips to just before. Without a window nothing is kept for going back, not even the first. */
+void session_settle(Session *session);
+
+void condition_heed_watch(StopCondition *condition, const PointWatch *watch, const Model *model);
+
+void session_give_turn(Session *session, ThreadId thread);
