@@ -5,6 +5,7 @@
 #include "lessons/slideshow.h"
 #include "platform/files.h"
 #include "ui/lesson/controls.h"
+#include "ui/lesson/prose.h"
 #include "viewer/player.h"
 
 /* ---- Exploring ---- */
@@ -454,4 +455,18 @@ const Lesson *presenter_lesson(const Perspective *perspective, size_t *slide) {
     const Slideshow *slideshow = ((const Presenter *)perspective)->slideshow;
     *slide = slideshow->beat.slide;
     return slideshow->lesson;
+}
+
+char *presenter_sentence(const Perspective *perspective) {
+    const Slideshow *slideshow = ((const Presenter *)perspective)->slideshow;
+    if (slideshow->preparation || !slideshow->script ||
+        !script_is_stop(slideshow->script, slideshow->beat.slide))
+        return perspective->type->title(perspective);
+    g_auto(Words) words = script_words(slideshow->script, slideshow->beat.slide - 1);
+    const char *parts[] = {words.asked,   words.answer,   words.heading,   words.text,
+                           words.caption, words.question, words.correction};
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i]) g_string_append_printf(all, "%s%s", all->len ? " " : "", parts[i]);
+    return prose_plain(all->str);
 }

@@ -24,3 +24,6 @@ MUST_CHECK Perspective *presenter_of_lesson(Lesson *lesson, size_t slide, const 
 
 /* What is on show. */
 const Lesson *presenter_lesson(const Perspective *perspective, size_t *slide);
+
+/* What the slide on show says, for a screen reader. Free it with g_free. */
+char *presenter_sentence(const Perspective *perspective);

@@ -30,6 +30,7 @@ test("a lesson is made, presented, and downloaded for the desktop", async () => 
     await page.press("Present");
     await page.untilTitle("Main - 1/1");
     await page.findPainted("是 3");
+    await page.until(() => document.body.textContent.includes("a 是 3"));
     await page.keyboard.press("Escape");
     await page.press("Save");
     await page.findPainted("Saved as Main.zip");

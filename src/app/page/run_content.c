@@ -4,6 +4,7 @@
 #include "app/page/panel_tabs.h"
 #include "app/page/request.h"
 #include "lessons/editor/editor.h"
+#include "lessons/presenter.h"
 #include "replay/program/diagnostics.h"
 #include "viewer/debugger.h"
 #include "viewer/pair.h"
@@ -222,6 +223,15 @@ static void add_place(cJSON *state, const Run *run) {
     cJSON_AddItemToObject(state, "place", place);
 }
 
+/* A lesson that is being presented stands in front of the run. */
+static void describe_presentation(cJSON *state) {
+    const Perspective *presenter = page_editor() ? editor_presenter(page_editor()) : NULL;
+    if (!presenter || !json_member(state, "sentence")) return;
+    g_autofree char *sentence = presenter_sentence(presenter);
+    cJSON_ReplaceItemInObject(state, "sentence", cJSON_CreateString(sentence));
+    cJSON_ReplaceItemInObject(state, "badge", cJSON_CreateString(""));
+}
+
 static void describe(Perspective *perspective, cJSON *state) {
     Run *run = (Run *)perspective;
     Player *player = player_of(run);
@@ -240,6 +250,7 @@ static void describe(Perspective *perspective, cJSON *state) {
     if (is_pair(run)) cJSON_ReplaceItemInObject(state, "canScroll", cJSON_CreateTrue());
     describe_controls(state, session, player_screen(player));
     describe_step(state, session, view_of(run));
+    describe_presentation(state);
     add_timeline(state, session);
     panel_tabs_describe(&run->tabs, player, state);
     bool has_settled = (player_is_at_rest(leader_of(run)) && !view_of(run)->transport.is_running) ||

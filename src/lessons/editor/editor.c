@@ -437,3 +437,7 @@ Perspective *editor_open(Perspective **run, const char *path, size_t slide, cons
     free_editor(&editor->perspective);
     return NULL;
 }
+
+const Perspective *editor_presenter(const Perspective *perspective) {
+    return ((const Editor *)perspective)->presenter;
+}

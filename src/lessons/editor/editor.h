@@ -24,6 +24,9 @@ void editor_set_run(Perspective *perspective, Perspective **run);
 
 bool editor_is_unsaved(const Perspective *perspective);
 
+/* NULL unless the lesson is being presented. */
+const Perspective *editor_presenter(const Perspective *perspective);
+
 /* Where it has been saved, or NULL. */
 const char *editor_path(const Perspective *perspective);
 
