@@ -4,6 +4,7 @@ A row is a module whose docstring is its title, and whose `measure()` yields Fig
 """
 import importlib
 import sys
+from concurrent.futures import ProcessPoolExecutor
 
 from measuring import ROOT, Figure
 
@@ -19,6 +20,17 @@ def describe(figure: Figure) -> str:
     return f"  {figure.name:<34}{value:>10} {figure.unit:<6}{target:<16}{verdict:<8}{figure.detail}".rstrip()
 
 
+def report(name: str) -> int:
+    """Gives the number of targets that the row has missed."""
+    row = importlib.import_module(f"rows.{name}")
+    print(f"{name}: {row.__doc__}", flush=True)
+    missed = 0
+    for figure in row.measure():
+        print(describe(figure), flush=True)
+        missed += figure.is_missed()
+    return missed
+
+
 def main(words: list[str]) -> int:
     names = sorted(path.stem for path in (ROOT / "bench/rows").glob("*.py"))
     chosen = [name for name in names if not words or any(word in name for word in words)]
@@ -26,11 +38,9 @@ def main(words: list[str]) -> int:
         sys.exit(f"There is no such row. Choose among: {', '.join(names)}.")
     missed = 0
     for name in chosen:
-        row = importlib.import_module(f"rows.{name}")
-        print(f"{name}: {row.__doc__}", flush=True)
-        for figure in row.measure():
-            print(describe(figure), flush=True)
-            missed += figure.is_missed()
+        # A command's peak memory is at least its parent's, so no row may leave this process larger.
+        with ProcessPoolExecutor(1) as pool:
+            missed += pool.submit(report, name).result()
     print(f"Targets missed: {missed}")
     return missed > 0
 

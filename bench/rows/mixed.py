@@ -1,11 +1,11 @@
 """the time with -Xmixed, over that of plain `java` with its compilers"""
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import Iterator
 
-from measuring import JAVA, JVMSCOPE, REPEATS, ROOT, SCRATCH, Command, Figure, best, classes
+from measuring import JAVA, JVMSCOPE, REPEATS, ROOT, SCRATCH, Command, Figure, best, classes, run
 from peers import programs_of, require_same_output
 
-NOISE = 0.02  # between the fastest runs of one and the same command
+NOISE = 0.02  # of one and the same command against itself
 
 
 def compare(name: str, program: Command, at_most: float) -> Figure:
@@ -21,10 +21,12 @@ def compare(name: str, program: Command, at_most: float) -> Figure:
 
 def hello_world() -> Figure:
     hello = ["-cp", classes("programs"), "Hello"]
-    runs = best([JVMSCOPE, "run", "-Xmixed", *hello], [JVMSCOPE, "run", *hello], repeats=20 * REPEATS)
-    mixed, plain = (run.seconds for run in runs)
-    detail = f"{mixed * 1000:.1f} ms against {plain * 1000:.1f} ms"
-    return Figure("hello world, over -Xint", mixed / plain, detail, at_most=1 + NOISE)
+    # So short a run has lucky outliers, so neighbours are compared, and not the fastest of each.
+    pairs = [[run([JVMSCOPE, "run", mode, *hello]).seconds for mode in ("-Xmixed", "-Xint")]
+             for _ in range(100 * REPEATS)]
+    detail = "{:.1f} ms against {:.1f} ms".format(*(1000 * median(times) for times in zip(*pairs)))
+    ratio = median(mixed / plain for mixed, plain in pairs)
+    return Figure("hello world, over -Xint", ratio, detail, at_most=1 + NOISE)
 
 
 def measure() -> Iterator[Figure]:
