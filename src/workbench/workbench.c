@@ -12,9 +12,9 @@
 #define FILE_POLL_TIME 0.3 /* seconds */
 
 struct Workbench {
-    const RunOptions *first;    /* those of the command line */
-    LessonOptions asked; /* likewise */
-    PictureOptions looks;       /* with the theme, the zoom and the size as they are now */
+    const RunOptions *first; /* those of the command line */
+    LessonOptions asked;     /* likewise */
+    PictureOptions looks;    /* with the theme, the zoom and the size as they are now */
 
     /* Each may be NULL. The last that is not is in front, and the others wait. */
     Perspective *gallery, *opened, *editor, *inspector, *chooser;
