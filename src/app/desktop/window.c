@@ -71,12 +71,14 @@ static bool open_window(Window *window, const PictureOptions *picture, Error *er
     return true;
 }
 
+/* The window itself goes with the process. SDL sends it wake-ups over a second connection to the X server,
+ * and one that arrives after it has been destroyed is an error, for which SDL_Quit would exit with status 1.
+ */
 static void close_window(Window *window) {
     if (window->hand) SDL_FreeCursor(window->hand);
     if (window->renderer) SDL_DestroyRenderer(window->renderer);
-    if (window->window) SDL_DestroyWindow(window->window);
+    if (window->window) SDL_HideWindow(window->window);
     workbench_free(g_steal_pointer(&window->workbench));
-    SDL_Quit();
 }
 
 /* Xlib calls exit when the display goes, as at logout. Freeing the workbench saves what is being filmed. */
