@@ -17,9 +17,11 @@ public class Structures {
             case "Library" -> Library.main(rest);
             case "LruCache" -> LruCache.main(rest);
             case "MergeSort" -> MergeSort.main(rest);
+            case "Playlist" -> Playlist.main(rest);
             case "Queens" -> Queens.main(rest);
             case "RedBlack" -> RedBlack.main(rest);
             case "ReverseList" -> ReverseList.main(rest);
+            case "Roster" -> Roster.main(rest);
             case "Rotations" -> Rotations.main(rest);
             case "Routes" -> Routes.main(rest);
             case "Scramble" -> Scramble.main(rest);

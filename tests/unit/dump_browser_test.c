@@ -71,7 +71,7 @@ TEST(test_a_leak_is_found_in_three_clicks) {
 TEST(test_the_diagram_unfolds_selects_and_zooms) {
     g_auto(Desk) desk;
     start(&desk, dump);
-    press(&desk, '[');
+    for (int i = 0; i < 3; i++) press(&desk, '[');
     assert_true(workbench_front(desk.workbench).view->diagram.is_held);
     click_on(&desk, "492 more");
     assert_null(find(&desk, "492 more"));

@@ -2,6 +2,7 @@
 #include "support/check.h"
 #include "ui/layout/curve.h"
 #include "ui/layout/layout.h"
+#include "ui/layout/packing.h"
 #include "ui/layout/segment.h"
 
 #define WIDTH 72.0F
@@ -22,8 +23,9 @@ static uint32_t below(GRand *random, uint32_t limit) {
 
 static Sample *sample_new(uint32_t count, uint32_t fan) {
     Sample *sample = g_new0(Sample, 1);
-    sample->layout = (Layout){sample->nodes,      sample->links,      count,
-                              .page_width = 1000, .page_height = 600, .least_scale = 0.5F};
+    sample->layout = (Layout){sample->nodes,      sample->links,           count,
+                              .page_width = 1000, .page_height = 600,      .least_scale = 0.5F,
+                              .most_scale = 1.5F, .wrapping_scale = 0.65F, .spacing = 1};
     for (uint32_t i = 0; i < count; i++)
         sample->nodes[i] = (LayoutNode){i, WIDTH, HEIGHT, LABEL_ROOM, .axis = HEIGHT / 2, .fan = fan};
     return sample;
@@ -196,10 +198,55 @@ TEST(a_planar_graph_has_few_crossings) {
 TEST(an_arrow_goes_round_what_is_in_its_way) {
     const Rect row[] = {{0, 0, WIDTH, HEIGHT}, {110, 0, WIDTH, HEIGHT}, {220, 0, WIDTH, HEIGHT}};
     for (Facing exit = FACING_RIGHT; exit <= FACING_ANY; exit++) {
-        Curve back = curve_between((CurveEnds){row[2], row[0], {280, 20}, exit, 20, 0}, row, 3);
+        Curve back = curve_between((CurveEnds){row[2], row[0], {280, 20}, exit, 20, 0, false}, row, 3);
         assert_false(curve_hits(&back, row[1]));
         assert_true(rect_contains(rect_inset(row[0], -1, -1), back.points[CURVE_POINTS - 1]));
     }
+}
+
+TEST(the_arrows_between_the_lines_of_a_chain_run_between_them_and_do_not_cross) {
+    const Rect lines[] = {
+        {0, 0, WIDTH, HEIGHT}, {330, 0, WIDTH, HEIGHT}, {0, 120, WIDTH, HEIGHT}, {110, 120, WIDTH, HEIGHT}};
+    Curve on =
+              curve_between((CurveEnds){lines[1], lines[2], {390, 13}, FACING_RIGHT, 140, 0, true}, lines, 4),
+          back =
+              curve_between((CurveEnds){lines[2], lines[1], {12, 147}, FACING_LEFT, 20, 0, true}, lines, 4);
+    for (size_t i = 1; i < CURVE_POINTS; i++) {
+        assert_true(on.points[i].y < 160 && back.points[i].y > 0);
+        for (size_t j = 1; j < CURVE_POINTS; j++)
+            assert_false(segments_cross(on.points[i - 1], on.points[i], back.points[j - 1], back.points[j]));
+    }
+    assert_false(curve_hits(&on, lines[0]) || curve_hits(&on, lines[3]));
+    assert_float_equal(on.points[CURVE_POINTS - 1].x, 0, 0.01F);
+}
+
+/* ---- Packing ---- */
+
+TEST(a_box_takes_its_next_best_place_if_a_later_one_has_no_room_otherwise) {
+    PackedBox boxes[] = {{40, .height = 40}, {40, .height = 40}, {60, .height = 80}};
+    assert_true(pack_within_page(&(Packing){boxes, 2, 100, .height = 80}));
+    assert_true(boxes[1].at.x == 40 && boxes[1].at.y == 0);
+    assert_true(pack_within_page(&(Packing){boxes, 3, 100, .height = 80}));
+    assert_true(boxes[1].at.x == 0 && boxes[1].at.y == 40 && boxes[2].at.x == 40);
+    assert_false(pack_within_page(&(Packing){boxes, 3, 100, 80, {1, .height = 1}}));
+}
+
+TEST(a_stray_that_fits_the_spare_room_moves_no_other_box) {
+    enum { COUNT = 6 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    uint32_t packed = 0;
+    for (int round = 0; round < 300; round++) {
+        PackedBox before[COUNT + 1], after[COUNT + 1];
+        for (size_t i = 0; i < COUNT; i++)
+            before[i] = (PackedBox){20 + (float)below(random, 90), .height = 20 + (float)below(random, 60)};
+        before[COUNT] = (PackedBox){30, 30, &after[below(random, COUNT)], .is_stray = true};
+        memcpy(after, before, sizeof before);
+        if (!pack_within_page(&(Packing){before, COUNT, 200, 150, before[COUNT]})) continue;
+        assert_true(pack_within_page(&(Packing){after, COUNT + 1, 200, 150, before[COUNT]}));
+        for (size_t i = 0; i < COUNT; i++) assert_true(position_distance(before[i].at, after[i].at) == 0);
+        packed++;
+    }
+    assert_in_range(packed, 100, 299);
 }
 
 /* ---- A change of one link moves little ---- */
@@ -278,6 +325,9 @@ int main(void) {
         cmocka_unit_test(a_search_tree_is_in_order_and_in_levels),
         cmocka_unit_test(a_planar_graph_has_few_crossings),
         cmocka_unit_test(an_arrow_goes_round_what_is_in_its_way),
+        cmocka_unit_test(the_arrows_between_the_lines_of_a_chain_run_between_them_and_do_not_cross),
+        cmocka_unit_test(a_box_takes_its_next_best_place_if_a_later_one_has_no_room_otherwise),
+        cmocka_unit_test(a_stray_that_fits_the_spare_room_moves_no_other_box),
         cmocka_unit_test(a_new_leaf_moves_a_tree_by_less_than_a_node),
         cmocka_unit_test(a_new_link_mostly_moves_a_graph_by_less_than_a_link),
         cmocka_unit_test(a_change_to_a_newer_structure_leaves_an_older_one_alone),

@@ -120,7 +120,22 @@ static void check_picture(Look *look, const char *program) {
     if (flaw) fail_msg("%s at step %u of %s", flaw, (unsigned)look->drive->model->step, program);
 }
 
-static void check_run(const char *program, uint64_t steps_between) {
+/* All is in sight, no text is under 10 pixels, and no variable's name is cut short. */
+static void check_legibility(const Look *look, const char *program) {
+    const Viewport *viewport = &look->picture->viewport;
+    unsigned step = (unsigned)look->drive->model->step;
+    if (viewport->width * viewport->camera.scale > viewport->area.width ||
+        viewport->height * viewport->camera.scale > viewport->area.height)
+        fail_msg("Something is out of sight at step %u of %s", step, program);
+    for (size_t i = 0; i < look->picture->list->items->len; i++) {
+        const Item *item = draw_list_item(look->picture->list, i);
+        if (item->text && is_in_diagram(look, item) &&
+            (item->font.size < 10 || g_str_has_suffix(item->text, "…")))
+            fail_msg("\"%s\" is hard to read at step %u of %s", item->text, step, program);
+    }
+}
+
+static void check_run(const char *program, uint64_t steps_between, bool is_of_homework_size) {
     g_auto(Look) look;
     start(&look, program);
     DiagramState *state = &look.screen->view.diagram;
@@ -131,23 +146,27 @@ static void check_run(const char *program, uint64_t steps_between) {
             (DiagramState){.shows_insides = i % 3 == 1, .shows_sharing = i % 5 == 2, .shows_all = i % 7 == 3};
         look.screen->view.pointer =
             (Pointer){{500 + (float)(i * 37 % 300), 110 + (float)(i * 53 % 200)}, true, true, PANE_COUNT};
-        if (i % 8 == 0) screen_resize(look.screen, i % 16 ? 1600 : 1024, i % 16 ? 900 : 768);
+        if (i % 4 == 0) screen_resize(look.screen, i % 12 ? 1024 : 1600, i % 12 ? 768 : 900);
         check_picture(&look, program);
+        if (is_of_homework_size && !state->shows_insides && !state->shows_sharing)
+            check_legibility(&look, program);
     }
 }
 
-TEST(no_text_overlaps_in_any_structure) {
-    static const char *const programs[] = {"Assorted",  "BinaryHeap", "Big",      "Chaining", "DigitSum",
-                                           "Dijkstra",  "Expression", "Homework", "Josephus", "Library",
-                                           "LruCache",  "MergeSort",  "Queens",   "RedBlack", "ReverseList",
-                                           "Rotations", "Routes",     "SkipList", "Trie",     "UnionFind"};
-    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) check_run(programs[i], 25);
+TEST(every_structure_can_be_read_and_no_text_overlaps) {
+    static const char *const programs[] = {"BinaryHeap", "Chaining", "DigitSum", "Dijkstra",    "Expression",
+                                           "Homework",   "Josephus", "Library",  "LruCache",    "MergeSort",
+                                           "Playlist",   "Queens",   "RedBlack", "ReverseList", "Roster",
+                                           "Rotations",  "Routes",   "SkipList", "Trie",        "UnionFind"};
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) check_run(programs[i], 25, true);
+    check_run("Assorted", 25, false);
+    check_run("Big", 25, false);
 }
 
 TEST(no_text_overlaps_among_random_links) {
     for (int seed = 1; seed <= 6; seed++) {
         g_autofree char *program = g_strdup_printf("Scramble %d", seed);
-        check_run(program, 150);
+        check_run(program, 150, false);
     }
 }
 
@@ -161,6 +180,9 @@ TEST(a_list_stays_while_it_is_reversed_and_then_turns_round) {
     go_to(&look, "ReverseList.java:14");
     assert_row(&look, "11 22 33 44 55 66");
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++) places[i] = where(&look, values[i]);
+    go_to(&look, "ReverseList.java:18#2");
+    for (const char *const *tag = (const char *[]){"previous", "head", "list", NULL}; *tag; tag++)
+        assert_true(where(&look, *tag).x < mix(places[0].x, places[1].x, 0.6F));
     go_to(&look, "ReverseList.java:18#3");
     assert_non_null(find(&look, "was"));
     assert_true(fabsf(where(&look, "current").x - places[2].x) < 1);
@@ -282,6 +304,42 @@ TEST(links_in_arrays_and_lists_make_towers_tries_and_graphs) {
     assert_null(find(&graph, "Edge"));
 }
 
+TEST(many_plain_objects_are_the_lines_of_a_table) {
+    g_auto(Look) look;
+    start(&look, "Roster");
+    go_to(&look, "Roster.java:19");
+    assert_non_null(find(&look, "Student  name | year | marks"));
+    assert_row(&look, "\"Chen\" [61]");
+    assert_under(&look, "\"Bob\"", "\"Ann\"");
+    assert_under(&look, "[65 90]", "[62 90]");
+    assert_row(&look, "→\"Ann\" →\"Bob\"");
+}
+
+TEST(a_chain_goes_over_to_the_new_buckets_of_a_table_that_grows) {
+    g_auto(Look) look;
+    start(&look, "Chaining");
+    go_to(&look, "Chaining.java:34#7");
+    assert_under(&look, "→\"is\"", "→\"the\"");
+}
+
+TEST(a_long_list_is_wrapped_and_tags_that_find_no_room_are_joined) {
+    g_auto(Look) look;
+    start_with(&look, "--view objects --size 1024x768 tests/structures/Playlist.java",
+               (SessionSetup){.is_interactive = true});
+    go_to(&look, "Playlist.java:18");
+    assert_row(&look, "1 2 3");
+    assert_true(where(&look, "13").y > where(&look, "1").y);
+    assert_true(where(&look, "bookmark, selected, playing").y < where(&look, "1").y);
+}
+
+TEST(the_source_shows_the_last_line_once_the_program_has_ended) {
+    g_auto(Look) look;
+    start_with(&look, "--view objects --size 1024x768 tests/structures/Routes.java",
+               (SessionSetup){.is_interactive = true});
+    go_to(&look, "end");
+    assert_non_null(picture_find_text(look.picture, "just ran"));
+}
+
 TEST(an_index_is_a_marker_at_its_cell) {
     g_auto(Look) search, grid;
     start(&search, "MergeSort");
@@ -303,7 +361,7 @@ TEST(collections_show_their_contents_or_their_insides_and_values_their_sharing) 
     go_to(&look, "Library.java:18");
     assert_row(&look, "\"Bob\" 15 9 26");
     assert_row(&look, "same small");
-    assert_true(where(&look, "other").x - where(&look, "large").x >
+    assert_true(position_distance(where(&look, "other"), where(&look, "large")) >
                 where(&look, "small").x - where(&look, "same").x);
     assert_null(find(&look, "black"));
     press(&look, 'i');
@@ -434,7 +492,7 @@ TEST(a_card_turns_to_the_rest_of_its_elements_and_names_a_cached_box) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_text_overlaps_in_any_structure),
+        cmocka_unit_test(every_structure_can_be_read_and_no_text_overlaps),
         cmocka_unit_test(no_text_overlaps_among_random_links),
         cmocka_unit_test(a_list_stays_while_it_is_reversed_and_then_turns_round),
         cmocka_unit_test(a_rotation_moves_nodes_only_up_and_down_and_only_at_its_end),
@@ -442,6 +500,10 @@ int main(void) {
         cmocka_unit_test(the_picture_is_the_same_however_its_step_was_reached),
         cmocka_unit_test(the_way_back_gives_no_shape),
         cmocka_unit_test(links_in_arrays_and_lists_make_towers_tries_and_graphs),
+        cmocka_unit_test(many_plain_objects_are_the_lines_of_a_table),
+        cmocka_unit_test(a_chain_goes_over_to_the_new_buckets_of_a_table_that_grows),
+        cmocka_unit_test(a_long_list_is_wrapped_and_tags_that_find_no_room_are_joined),
+        cmocka_unit_test(the_source_shows_the_last_line_once_the_program_has_ended),
         cmocka_unit_test(an_index_is_a_marker_at_its_cell),
         cmocka_unit_test(collections_show_their_contents_or_their_insides_and_values_their_sharing),
         cmocka_unit_test(each_kind_of_collection_is_read_as_it_prints_itself),

@@ -5,10 +5,11 @@
 #define COST_OF_HIT 300.0F
 #define COST_OF_DETOUR 45.0F
 #define CLEARANCE 4.0F
+#define RADIUS 7.0F
 #define OWN_CELL 26.0F /* how far to the side of its port an arrow may run within its box */
 #define CORNER 14.0F   /* an arrow does not arrive nearer to one */
 
-enum { MOST_NEAR = 48 };
+enum { MOST_NEAR = 48, RETURN_CORNERS = 4 };
 
 typedef struct {
     CurveEnds ends;
@@ -158,6 +159,51 @@ static void try_curves(Search *search, Facing exit, float penalty) {
     }
 }
 
+/* ---- From one line of a chain to another ---- */
+
+/* Straight from point to point, with round corners. */
+static Curve round_off(const Position way[RETURN_CORNERS + 2]) {
+    enum { POINTS_PER_CORNER = 5, MIDDLE_POINTS = CURVE_POINTS - 2 - RETURN_CORNERS * POINTS_PER_CORNER };
+    Curve curve;
+    Position *point = curve.points;
+    *point++ = way[0];
+    for (const Position *corner = way + 1; corner <= way + RETURN_CORNERS; corner++) {
+        Position in = position_mix(*corner, corner[-1],
+                                   MIN(RADIUS / position_distance(*corner, corner[-1]), 0.5F)),
+                 out = position_mix(*corner, corner[1],
+                                    MIN(RADIUS / position_distance(*corner, corner[1]), 0.5F));
+        Position controls[] = {in, position_mix(in, *corner, 0.6F), position_mix(out, *corner, 0.6F), out};
+        for (int i = 0; i < POINTS_PER_CORNER; i++)
+            *point++ = position_on_curve(controls, (float)i / (POINTS_PER_CORNER - 1));
+        for (int i = 1; corner == way + RETURN_CORNERS / 2 && i <= MIDDLE_POINTS; i++)
+            *point++ = position_mix(*corner, corner[1], (float)i / (MIDDLE_POINTS + 1));
+    }
+    *point = way[RETURN_CORNERS + 1];
+    return curve;
+}
+
+/* It runs between the lines, as the eye does. Those of higher ports are further out at the end of the upper
+ * line and further in at the start of the lower, so that they do not cross. */
+static bool try_return(Search *search) {
+    const CurveEnds *ends = &search->ends;
+    bool is_down = ends->exit == FACING_RIGHT;
+    Rect upper = is_down ? ends->from : ends->to, lower = is_down ? ends->to : ends->from;
+    float height = rect_bottom(ends->from) - ends->port.y, shift = MIN(height, 40) * 0.4F;
+    float right = rect_right(upper) + 9 + shift, left = lower.x - 25 + MIN(shift, 11),
+          lane = lower.y - 45 + shift;
+    if (!ends->is_in_chain || lane < rect_bottom(upper) + RADIUS || rect_right(lower) + lower.width > upper.x)
+        return false;
+    Position port = ends->port, end = {is_down ? lower.x : rect_right(upper),
+                                       MAX(rect_bottom(ends->to) - height, ends->to.y + RADIUS)};
+    float first = is_down ? right : left, last = is_down ? left : right;
+    Curve curve =
+        round_off((Position[]){port, {first, port.y}, {first, lane}, {last, lane}, {last, end.y}, end});
+    for (size_t i = 0; i < search->near_count; i++)
+        if (curve_hits(&curve, search->near[i])) return false;
+    search->best = curve;
+    return true;
+}
+
 Curve curve_between(CurveEnds ends, const Rect *obstacles, size_t count) {
     Search search = {.least_cost = INFINITY};
     bool is_loop = rect_overlaps(ends.from, ends.to);
@@ -178,10 +224,11 @@ Curve curve_between(CurveEnds ends, const Rect *obstacles, size_t count) {
         consider(&search, (Position[]){ends.port, out, {end.x, end.y + 34}, end}, 0);
     } else if (ends.exit == FACING_ANY) {
         try_bows(&search);
-    } else {
+    } else if (!try_return(&search)) {
         try_straight(&search);
         try_curves(&search, ends.exit, 0);
         if (ends.exit != FACING_DOWN) try_curves(&search, FACING_DOWN, 10);
+        if (ends.is_in_chain && rect_bottom(ends.to) < ends.from.y) try_curves(&search, FACING_UP, 10);
         if (ends.exit == FACING_DOWN) try_curves(&search, FACING_RIGHT, 30);
         if (ends.exit == FACING_DOWN) try_curves(&search, FACING_LEFT, 30);
     }

@@ -14,6 +14,7 @@ typedef struct {
     Facing exit;   /* the way that the port faces; with FACING_ANY the arrow starts on the outline instead */
     float entry_y; /* the height at which `to` is best entered from the side */
     float bow;     /* with FACING_ANY, how far it keeps to the left of the straight line at least */
+    bool is_in_chain; /* so that it may lead from the end of a line to the start of the next, or back */
 } CurveEnds;
 
 typedef struct {

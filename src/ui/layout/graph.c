@@ -336,7 +336,7 @@ static void untangle(Drawing *drawing) {
     }
 }
 
-void arrange_as_graph(Structure *structure) {
+static void choose_cells(Structure *structure) {
     Arena *arena = structure->arena;
     uint32_t count = structure->count, pivots = MIN(count, MOST_PIVOTS);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
@@ -356,17 +356,21 @@ void arrange_as_graph(Structure *structure) {
     orient(&drawing);
     for (uint32_t i = 0; i < count; i++) take_nearest_cell(&drawing, i);
     untangle(&drawing);
+    for (uint32_t i = 0; i < count; i++)
+        structure->vertices[i].cell = (Position){drawing.at[i].x, (float)drawing.cells[i].row};
+    structure->has_cells = true;
+}
 
+void arrange_as_graph(Structure *structure) {
+    if (!structure->has_cells) choose_cells(structure);
+    Vertex *end = structure->vertices + structure->count;
     Rect cell = {0};
-    for (const Vertex *vertex = structure->vertices; vertex < structure->vertices + count; vertex++) {
-        Rect extent = vertex->extent;
-        cell = rect_union(
-            cell, rect_moved(extent, (Position){-vertex->node->width / 2, -vertex->node->height / 2}));
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        Vertex *vertex = &structure->vertices[i];
-        vertex->at =
-            (Position){drawing.at[i].x * (cell.width + GAP_ACROSS) - vertex->node->width / 2,
-                       (float)drawing.cells[i].row * (cell.height + GAP_DOWN) - vertex->node->height / 2};
-    }
+    for (const Vertex *vertex = structure->vertices; vertex < end; vertex++)
+        cell = rect_union(cell, rect_moved(vertex->extent,
+                                           (Position){-vertex->node->width / 2, -vertex->node->height / 2}));
+    cell.width += GAP_ACROSS * structure->spacing;
+    cell.height += GAP_DOWN * structure->spacing;
+    for (Vertex *vertex = structure->vertices; vertex < end; vertex++)
+        vertex->at = (Position){vertex->cell.x * cell.width - vertex->node->width / 2,
+                                vertex->cell.y * cell.height - vertex->node->height / 2};
 }

@@ -1,5 +1,6 @@
 #include "ui/layout/layout.h"
 
+#include "ui/layout/packing.h"
 #include "ui/layout/structure.h"
 
 #define PART_GAP_ACROSS 44.0F
@@ -10,12 +11,17 @@
 #define BLOCK_GAP_DOWN 16.0F
 #define HEADING_HEIGHT 22.0F
 #define HEADING_GAP 28.0F
-#define STRAY_ROOM 115.0F /* is kept free at the bottom, so that a new node does not change the scale */
-#define SKYLINE_UNIT 12.0F
-#define COST_OF_OVERFLOW 1e5F
+#define SPARE_WIDTH 108.0F /* is kept free, so that a new node does not change the scale */
+#define SPARE_HEIGHT 84.0F
+#define LEAST_SCALE_WITH_SPARE 0.8F
+#define PAGE_SLACK 5.0F /* how far a structure may reach into the right margin */
+#define PACKING_UNIT 6.0F
 #define LARGEST_SCALE 1.517F
-#define SCALE_RATIO 0.87F /* the scale moves in steps, so that most changes leave it alone */
-#define WRAPPING_SCALE 0.65F
+#define SCALE_RATIO 0.87F     /* the scale moves in steps, so that most changes leave it alone */
+#define GAIN_OF_WRAPPING 1.4F /* in scale, at most */
+#define READABLE_SCALE 0.658F
+
+enum { MOST_REARRANGED = 150 }; /* more nodes than this are arranged once, and not for each scale */
 
 typedef struct Block Block;
 
@@ -24,11 +30,10 @@ struct Block {
     Structure structure;
     const LayoutLink *hook; /* by which it hangs, or NULL */
     Rect bounds;
-    Position
-        origin;    /* of its vertices: from the upper left corner of its owner, and in the end on the page */
-    uint64_t rank; /* the lowest in it */
+    Position origin; /* of its vertices, from the upper left corner of its owner */
+    uint64_t rank;   /* the lowest in it */
     float heading_width;
-    const Block *near; /* the one that it had best lie below, or NULL */
+    PackedBox *box; /* NULL if it hangs */
 };
 
 typedef struct {
@@ -39,7 +44,8 @@ typedef struct {
     Block **block_of; /* these three by node */
     Vertex **vertex_of;
     uint32_t *first_link;
-    float wrap_width;
+    Block **tops; /* those that hang from nothing, in the order of the packing's boxes */
+    Packing packing;
 } Plan;
 
 /* ---- Structures ---- */
@@ -75,8 +81,9 @@ static void find_structures(Plan *plan) {
         uint32_t index = (uint32_t)(by_rank[i] - layout->nodes), set = find_set(sets, index);
         if (!plan->block_of[set]) {
             plan->block_of[set] = &plan->blocks[plan->block_count++];
-            *plan->block_of[set] = (Block){{ARENA_NEW(&plan->arena, Vertex, sizes[set]), 0, &plan->arena},
-                                           .rank = by_rank[i]->rank};
+            *plan->block_of[set] =
+                (Block){{ARENA_NEW(&plan->arena, Vertex, sizes[set]), .arena = &plan->arena},
+                        .rank = by_rank[i]->rank};
         }
         Structure *structure = &(plan->block_of[index] = plan->block_of[set])->structure;
         plan->vertex_of[index] = &structure->vertices[structure->count++];
@@ -95,7 +102,8 @@ static void find_arcs(Plan *plan) {
         last_referrers[link->to] = from;
         from->arcs[from->arc_count++] =
             (Arc){(uint32_t)(to - plan->block_of[link->to]->structure.vertices), link->slot};
-        to->referrer_count++;
+        to->oldest_referrer =
+            to->referrer_count++ ? MIN(to->oldest_referrer, from->node->rank) : from->node->rank;
     }
 }
 
@@ -127,7 +135,8 @@ static void choose_hooks(Plan *plan) {
             for (uint32_t j = plan->first_link[index]; j < plan->first_link[index + 1]; j++) {
                 const LayoutLink *link = &layout->links[j];
                 Block *part = plan->block_of[link->to];
-                bool looks_in = plan->vertex_of[link->to]->referrer_count && part < owner;
+                const Vertex *target = plan->vertex_of[link->to];
+                bool looks_in = target->referrer_count && target->oldest_referrer < owner->rank;
                 if (link->is_part && !part->hook && !looks_in && !hangs_from(plan, owner, part))
                     part->hook = link;
             }
@@ -166,7 +175,7 @@ static void hang_parts(Plan *plan, Block *owner, Vertex *vertex) {
 
     Block **parts = ARENA_NEW(&plan->arena, Block *, most);
     float *starts = ARENA_NEW(&plan->arena, float, most), *sizes = ARENA_NEW(&plan->arena, float, most),
-          least = INFINITY;
+          least = INFINITY, spacing = plan->layout->spacing;
     for (uint32_t i = 0; i < most; i++) {
         const LayoutLink *link = &plan->layout->links[plan->first_link[index] + i];
         Block *part = plan->block_of[link->to];
@@ -176,12 +185,12 @@ static void hang_parts(Plan *plan, Block *owner, Vertex *vertex) {
         starts[count] = node->hangs_below
                             ? link->port.x - (entry->at.x + entry->node->width / 2 - part->bounds.x)
                             : link->port.y - (entry->at.y + entry->node->axis - part->bounds.y);
-        sizes[count] = node->hangs_below ? part->bounds.width + SIBLING_GAP_ACROSS
+        sizes[count] = node->hangs_below ? part->bounds.width + SIBLING_GAP_ACROSS * spacing
                                          : part->bounds.height + SIBLING_GAP_DOWN;
-        owner->rank = MIN(owner->rank, part->rank);
         owner->heading_width += part->heading_width;
         parts[count++] = part;
     }
+    const float *wanted = arena_copy(&plan->arena, starts, count * sizeof *starts);
     if (count) spread(starts, sizes, count, &plan->arena);
     for (uint32_t i = 0; i < count; i++) least = MIN(least, starts[i]);
 
@@ -189,27 +198,39 @@ static void hang_parts(Plan *plan, Block *owner, Vertex *vertex) {
     float shift = MAX(
         0, (node->hangs_below || !count ? 0 : -MIN(node->above, parts[0]->structure.vertices->node->above)) -
                least);
-    float breadth = count ? starts[count - 1] + shift : 0;
+    float slant = 0; /* how far the furthest part is from its port */
+    for (uint32_t i = 0; i < count; i++) slant = MAX(slant, fabsf(starts[i] + shift - wanted[i]));
     for (uint32_t i = 0; i < count; i++) {
         Rect bounds = parts[i]->bounds;
-        Position corner = node->hangs_below
-                              ? (Position){starts[i] + shift,
-                                           node->height + node->below + PART_GAP_DOWN + MIN(breadth / 16, 50)}
-                              : (Position){node->width + PART_GAP_ACROSS, starts[i] + shift};
+        Position corner =
+            node->hangs_below
+                ? (Position){starts[i] + shift,
+                             node->height + node->below + (PART_GAP_DOWN + MIN(slant / 10, 50)) * spacing}
+                : (Position){node->width + PART_GAP_ACROSS * spacing, starts[i] + shift};
         parts[i]->origin = (Position){corner.x - bounds.x, corner.y - bounds.y};
         vertex->extent = rect_union(vertex->extent, rect_moved(bounds, parts[i]->origin));
     }
 }
 
+/* How much of a line its owners take up. */
+static float indent_of(const Plan *plan, const Block *block) {
+    float indent = 0;
+    for (; block->hook; block = plan->block_of[block->hook->from]) {
+        const LayoutNode *owner = &plan->layout->nodes[block->hook->from];
+        if (!owner->hangs_below) indent += owner->width + PART_GAP_ACROSS * plan->layout->spacing;
+    }
+    return indent;
+}
+
 static void measure_block(Plan *plan, Block *block) {
     Structure *structure = &block->structure;
+    structure->spacing = plan->layout->spacing;
+    block->bounds = (Rect){0};
+    block->heading_width = 0;
     for (uint32_t i = 0; i < structure->count; i++) hang_parts(plan, block, &structure->vertices[i]);
-    const LayoutNode *owner = block->hook ? &plan->layout->nodes[block->hook->from] : NULL;
-    arrange(structure,
-            plan->wrap_width - (owner && !owner->hangs_below ? owner->width + PART_GAP_ACROSS : 0));
+    arrange(structure, plan->layout->wrap_width - indent_of(plan, block));
     for (const Vertex *vertex = structure->vertices; vertex < structure->vertices + structure->count;
          vertex++) {
-
         block->bounds = rect_union(block->bounds, rect_moved(vertex->extent, vertex->at));
         if (vertex->node->heading_width > 0)
             block->heading_width += vertex->node->heading_width + HEADING_GAP;
@@ -228,75 +249,111 @@ static int compare_blocks(const void *first, const void *second) {
     return a->rank != b->rank ? (a->rank < b->rank ? -1 : 1) : (int)(a - b);
 }
 
-/* It must have been placed by then. */
-static const Block *find_near(const Plan *plan, const Block *block) {
-    const LayoutNode *node = block->structure.vertices[0].node->near;
-    const Block *near = node ? plan->block_of[node - plan->layout->nodes] : NULL;
-    while (near && near->hook) near = plan->block_of[near->hook->from];
-    return near && compare_blocks(&near, &block) < 0 ? near : NULL;
+static Block *top_of(const Plan *plan, Block *block) {
+    while (block->hook) block = plan->block_of[block->hook->from];
+    return block;
 }
 
-/* The page is in columns, each filled down to some height. */
-typedef struct {
-    float *heights;
-    size_t count;
-    float page_height;
-} Skyline;
-
-/* As high as it can go, and then as far left; or else as nearly below the one that it wants to be near. */
-static Position find_room(const Skyline *skyline, const Block *block, size_t span) {
-    Rect near = block->near ? rect_moved(block->near->bounds, block->near->origin) : (Rect){0};
-    Position best = {0}, wanted = {is_stray(block) ? rect_center(near).x - block->bounds.width / 2 : near.x,
-                                   rect_bottom(near)};
-    float least = INFINITY;
-    for (size_t column = 0; column + span <= skyline->count; column++) {
-        if (column && !block->near && skyline->heights[column] >= skyline->heights[column - 1]) continue;
-        Position corner = {(float)column * SKYLINE_UNIT, 0};
-        for (size_t i = column; i < column + span; i++) corner.y = MAX(corner.y, skyline->heights[i]);
-        float cost = block->near ? position_distance(corner, wanted) : corner.y;
-        if (corner.y + block->bounds.height > skyline->page_height) cost += COST_OF_OVERFLOW;
-        if (cost < least) best = corner;
-        least = MIN(least, cost);
+static void list_tops(Plan *plan) {
+    Packing *packing = &plan->packing;
+    plan->tops = ARENA_NEW(&plan->arena, Block *, plan->block_count + 1);
+    for (Block *block = plan->blocks; block < plan->blocks + plan->block_count; block++) {
+        Block *top = top_of(plan, block);
+        top->rank = MIN(top->rank, block->rank);
+        if (top == block) plan->tops[packing->count++] = block;
     }
-    return best;
-}
-
-/* At the layout's scale. Gives the height without the strays. */
-static float pack(Layout *layout, Block **blocks, uint32_t count) {
-    size_t columns = (size_t)((layout->page_width / layout->scale + BLOCK_GAP_ACROSS) / SKYLINE_UNIT) + 1;
-    g_autofree float *heights = g_new0(float, columns);
-    Skyline skyline = {heights, columns, layout->page_height / layout->scale};
-    float settled_height = layout->width = layout->height = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        Rect bounds = blocks[i]->bounds;
-        size_t span = MIN(columns, (size_t)((bounds.width + BLOCK_GAP_ACROSS) / SKYLINE_UNIT) + 1);
-        Position corner = find_room(&skyline, blocks[i], span);
-        for (size_t j = 0; j < span; j++)
-            heights[(size_t)(corner.x / SKYLINE_UNIT) + j] = corner.y + bounds.height + BLOCK_GAP_DOWN;
-        blocks[i]->origin = (Position){corner.x - bounds.x, corner.y - bounds.y};
-        layout->width = MAX(layout->width, corner.x + bounds.width);
-        layout->height = MAX(layout->height, corner.y + bounds.height);
-        if (!is_stray(blocks[i])) settled_height = layout->height;
+    qsort(plan->tops, packing->count, sizeof(Block *), compare_blocks);
+    packing->boxes = ARENA_NEW(&plan->arena, PackedBox, packing->count + 1);
+    for (uint32_t i = 0; i < packing->count; i++) {
+        const LayoutNode *near = plan->tops[i]->structure.vertices[0].node->near;
+        packing->boxes[i].is_stray = is_stray(plan->tops[i]);
+        packing->boxes[i].near = near ? top_of(plan, plan->block_of[near - plan->layout->nodes])->box : NULL;
+        plan->tops[i]->box = &packing->boxes[i];
     }
-    return settled_height;
 }
 
-static void fit_page(Layout *layout, Block **blocks, uint32_t count) {
-    bool may_grow = false;
+static float in_packing_units(float length) {
+    return ceilf(length / PACKING_UNIT) * PACKING_UNIT;
+}
+
+static void arrange_all(Plan *plan, float wrap_width) {
+    Layout *layout = plan->layout;
+    layout->wrap_width = wrap_width;
+    if (layout->remeasure) layout->remeasure(layout->context);
+    for (uint32_t i = 0; i < plan->packing.count; i++) {
+        Block *top = plan->tops[i];
+        measure_block(plan, top);
+        Rect heading = {top->bounds.x, top->bounds.y - HEADING_HEIGHT,
+                        MAX(0, top->heading_width - HEADING_GAP), HEADING_HEIGHT};
+        top->bounds = rect_union(top->bounds, heading);
+        top->box->width = in_packing_units(top->bounds.width + BLOCK_GAP_ACROSS * layout->spacing);
+        top->box->height = in_packing_units(top->bounds.height + BLOCK_GAP_DOWN * layout->spacing);
+    }
+}
+
+static bool may_grow(const Layout *layout) {
     for (uint32_t i = 0; i < layout->node_count; i++)
-        may_grow |= layout->nodes[i].fan > 0 && layout->nodes[i].fan != ANY_NUMBER;
-    for (layout->scale = LARGEST_SCALE;; layout->scale *= SCALE_RATIO) {
-        float width = layout->page_width / layout->scale, height = layout->page_height / layout->scale;
-        float needed =
-            pack(layout, blocks, count) +
-            (may_grow && layout->scale > WRAPPING_SCALE ? STRAY_ROOM / (layout->scale > 1 ? 1 : 2) : 0);
-        bool fits = layout->width <= width + SKYLINE_UNIT && MAX(needed, layout->height) <= height;
-        if (fits) return;
-        if (layout->scale * SCALE_RATIO < layout->least_scale) break;
+        if (layout->nodes[i].fan) return true;
+    return false;
+}
+
+static float first_scale(const Layout *layout) {
+    float scale = LARGEST_SCALE;
+    while (scale > layout->most_scale) scale *= SCALE_RATIO;
+    return scale;
+}
+
+static bool is_last_scale(const Layout *layout) {
+    return layout->scale * SCALE_RATIO < layout->least_scale;
+}
+
+/* Whether all fits at the layout's scale. */
+static bool pack(Plan *plan) {
+    const Layout *layout = plan->layout;
+    Packing *packing = &plan->packing;
+    packing->width = in_packing_units((layout->page_width + PAGE_SLACK) / layout->scale +
+                                      BLOCK_GAP_ACROSS * layout->spacing);
+    packing->height =
+        in_packing_units(layout->page_height / layout->scale + BLOCK_GAP_DOWN * layout->spacing);
+    bool needs_spare = may_grow(layout) && layout->scale > LEAST_SCALE_WITH_SPARE && !is_last_scale(layout);
+    packing->spare = needs_spare ? (PackedBox){SPARE_WIDTH, SPARE_HEIGHT, .is_stray = true} : (PackedBox){0};
+    return pack_within_page(packing);
+}
+
+/* A line is wrapped only if it would otherwise be too small to read, and may then be larger. */
+static bool fit_few(Plan *plan) {
+    Layout *layout = plan->layout;
+    for (layout->scale = first_scale(layout); layout->scale >= layout->wrapping_scale;
+         layout->scale *= SCALE_RATIO) {
+        arrange_all(plan, INFINITY);
+        if (pack(plan)) return true;
+        if (is_last_scale(layout)) break;
+    }
+    for (layout->scale = first_scale(layout);; layout->scale *= SCALE_RATIO) {
+        if (layout->scale > layout->wrapping_scale * GAIN_OF_WRAPPING && !is_last_scale(layout)) continue;
+        arrange_all(plan, layout->page_width / layout->scale);
+        if (pack(plan)) return true;
+        if (is_last_scale(layout)) break;
     }
     /* What must be panned anyway had better be readable. */
-    if (layout->least_scale < SCALE_RATIO) layout->scale /= SCALE_RATIO * SCALE_RATIO;
-    pack(layout, blocks, count);
+    layout->scale = MAX(layout->scale, MIN(layout->scale / (SCALE_RATIO * SCALE_RATIO), READABLE_SCALE));
+    arrange_all(plan, layout->page_width / layout->scale);
+    return pack(plan);
+}
+
+static bool fit_many(Plan *plan) {
+    Layout *layout = plan->layout;
+    float area = 0;
+    for (const LayoutNode *node = layout->nodes; node < layout->nodes + layout->node_count; node++)
+        area += 1.6F * node->width * (node->above + node->height + node->below);
+    layout->scale = READABLE_SCALE;
+    while (area * layout->scale * layout->scale > layout->page_width * layout->page_height &&
+           !is_last_scale(layout))
+        layout->scale *= SCALE_RATIO;
+    arrange_all(plan, layout->page_width / layout->scale);
+    for (layout->scale = first_scale(layout); !pack(plan); layout->scale *= SCALE_RATIO)
+        if (is_last_scale(layout)) return false;
+    return true;
 }
 
 /* `room` is what is left for headings: from where the next may begin, as far as it may be moved right. */
@@ -320,21 +377,11 @@ static void settle(Plan *plan, const Block *block, Position origin, Rect *room) 
     }
 }
 
-static float wrap_width(const Layout *layout) {
-    float area = 0;
-    for (const LayoutNode *node = layout->nodes; node < layout->nodes + layout->node_count; node++)
-        area += 1.6F * node->width * (node->above + node->height + node->below);
-    float scale = WRAPPING_SCALE;
-    while (area * scale * scale > layout->page_width * layout->page_height && scale > layout->least_scale)
-        scale *= SCALE_RATIO;
-    return layout->page_width / scale;
-}
-
 void layout_run(Layout *layout) {
-    uint32_t count = layout->node_count, top_count = 0;
+    uint32_t count = layout->node_count;
     layout->page_width = MAX(layout->page_width, 1);
     layout->page_height = MAX(layout->page_height, 1);
-    Plan plan = {layout, .wrap_width = wrap_width(layout)};
+    Plan plan = {.layout = layout};
     plan.blocks = ARENA_NEW(&plan.arena, Block, count + 1);
     plan.block_of = ARENA_NEW(&plan.arena, Block *, count + 1);
     plan.vertex_of = ARENA_NEW(&plan.arena, Vertex *, count + 1);
@@ -342,22 +389,17 @@ void layout_run(Layout *layout) {
     find_structures(&plan);
     find_arcs(&plan);
     choose_hooks(&plan);
+    list_tops(&plan);
+    if (!(count > MOST_REARRANGED ? fit_many : fit_few)(&plan)) pack_beyond_page(&plan.packing);
 
-    Block **tops = ARENA_NEW(&plan.arena, Block *, count + 1);
-    for (Block *block = plan.blocks; block < plan.blocks + plan.block_count; block++) {
-        if (block->hook) continue;
-        measure_block(&plan, tops[top_count++] = block);
-        Rect heading = {block->bounds.x, block->bounds.y - HEADING_HEIGHT,
-                        MAX(0, block->heading_width - HEADING_GAP), HEADING_HEIGHT};
-        block->bounds = rect_union(block->bounds, heading);
-    }
-    for (uint32_t i = 0; i < top_count; i++) tops[i]->near = find_near(&plan, tops[i]);
-    qsort(tops, top_count, sizeof(Block *), compare_blocks);
-    fit_page(layout, tops, top_count);
-    for (uint32_t i = 0; i < top_count; i++) {
-        Rect bounds = rect_moved(tops[i]->bounds, tops[i]->origin);
-        bounds.width = MAX(0, bounds.width + HEADING_GAP - tops[i]->heading_width);
-        settle(&plan, tops[i], tops[i]->origin, &bounds);
+    layout->width = layout->height = 0;
+    for (uint32_t i = 0; i < plan.packing.count; i++) {
+        const Block *top = plan.tops[i];
+        Position corner = top->box->at;
+        Rect room = {corner.x, corner.y, MAX(0, top->bounds.width + HEADING_GAP - top->heading_width), 0};
+        settle(&plan, top, (Position){corner.x - top->bounds.x, corner.y - top->bounds.y}, &room);
+        layout->width = MAX(layout->width, corner.x + top->bounds.width);
+        layout->height = MAX(layout->height, corner.y + top->bounds.height);
     }
     arena_clear(&plan.arena);
 }

@@ -4,7 +4,7 @@
  * Links join nodes into structures, each of which becomes rows, a tidy tree or, failing those, a general
  * graph. A structure may be a part of a node in another, and then hangs beside or below that node. What hangs
  * from nothing is packed into the page, the oldest first, so that what is new does not push the rest about.
- */
+ * All that is tried at one scale after another, down to the first at which it fits. */
 #pragma once
 
 #include "ui/draw/geometry.h"
@@ -39,10 +39,18 @@ typedef struct {
     const LayoutLink *links; /* in the order of `from`, and then of `slot` */
     uint32_t node_count, link_count;
     float page_width, page_height;
-    float least_scale;
+    float least_scale, most_scale;
+    float wrapping_scale; /* a line that needs less than this is wrapped */
+    float spacing;        /* of all gaps, as a share of their usual size */
+
+    /* May be NULL. It is called for each `scale` and `wrap_width` that is tried, and may change the sizes of
+     * the nodes, the ports of the links and the spacing. */
+    void (*remeasure)(void *context);
+    void *context;
 
     /* The result: */
-    float scale; /* at which it fits the page, if it does at the least or above */
+    float scale;      /* at which it fits the page, if it does at the least or above */
+    float wrap_width; /* of a line; INFINITY if nothing needs to be wrapped */
     float width, height;
 } Layout;
 

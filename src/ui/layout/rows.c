@@ -4,7 +4,8 @@
 
 #define GAP 38.0F
 #define ROW_GAP 6.0F
-#define WRAP_GAP 16.0F /* more, for the arrow to the next line */
+#define WRAP_GAP 16.0F    /* more, for the arrow to the next line */
+#define WRAP_MARGIN 14.0F /* at both sides, for the same */
 
 typedef struct {
     uint32_t next;          /* NO_VERTEX for the last of all */
@@ -82,7 +83,7 @@ static void space_out(Lane *lanes, uint32_t count, float gap) {
 void arrange_in_rows(Structure *structure, float width) {
     uint32_t count = structure->count;
     Bead *beads = ARENA_NEW(structure->arena, Bead, count);
-    float widest = 0;
+    float widest = 0, gap = GAP * structure->spacing;
     for (uint32_t i = 0; i < count; i++) {
         const Vertex *vertex = &structure->vertices[i];
         beads[i].next = vertex->arc_count ? vertex->arcs[0].to : NO_VERTEX;
@@ -92,7 +93,8 @@ void arrange_in_rows(Structure *structure, float width) {
     const uint32_t *order = measure_chains(structure, beads);
     uint32_t length = beads[order[count - 1]].length, *columns = ARENA_NEW(structure->arena, uint32_t, count);
     bool is_one_chain = assign_rows(structure, beads, order) == 1;
-    uint32_t across = is_one_chain ? MAX(2, (uint32_t)((width + GAP) / (widest + GAP))) : count;
+    bool wraps = is_one_chain && (float)count * (widest + gap) - gap > width;
+    uint32_t across = wraps ? (uint32_t)MAX(2, (width - 2 * WRAP_MARGIN + gap) / (widest + gap)) : count;
 
     Lane *xs = ARENA_NEW(structure->arena, Lane, count), *ys = ARENA_NEW(structure->arena, Lane, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -103,10 +105,11 @@ void arrange_in_rows(Structure *structure, float width) {
         widen(&ys[beads[i].row], vertex->node->axis - vertex->extent.y,
               rect_bottom(vertex->extent) - vertex->node->axis);
     }
-    space_out(xs, count, GAP);
-    space_out(ys, count, is_one_chain ? WRAP_GAP : ROW_GAP);
+    space_out(xs, count, gap);
+    space_out(ys, count, (is_one_chain ? WRAP_GAP : ROW_GAP) * structure->spacing);
     for (uint32_t i = 0; i < count; i++) {
         Vertex *vertex = &structure->vertices[i];
         vertex->at = (Position){xs[columns[i]].start, ys[beads[i].row].start - vertex->node->axis};
+        if (wraps) vertex->extent = rect_inset(vertex->extent, -WRAP_MARGIN, 0);
     }
 }

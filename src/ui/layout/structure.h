@@ -16,7 +16,9 @@ typedef struct {
     Rect extent; /* with its labels and its parts, from its upper left corner */
     Arc *arcs;   /* none leads to itself, and no two to the same vertex */
     uint32_t arc_count, referrer_count;
-    Position at; /* the result: its upper left corner, from any origin */
+    uint64_t oldest_referrer; /* its rank */
+    Position cell;            /* in a graph, once that has been drawn */
+    Position at;              /* the result: its upper left corner, from any origin */
 } Vertex;
 
 /* It is connected, and its vertices are in the order of their ranks. */
@@ -24,6 +26,8 @@ typedef struct {
     Vertex *vertices;
     uint32_t count;
     Arena *arena;
+    float spacing;
+    bool has_cells;
 } Structure;
 
 /* No vertex may have more than one arc. A long chain is wrapped at that width. */

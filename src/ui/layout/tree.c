@@ -19,6 +19,7 @@ typedef struct {
     Vertex *vertices;
     uint32_t *parents, *depths;
     Level *levels;
+    float spacing;
     float x, last_width; /* of the node that was placed last */
 } Tree;
 
@@ -30,7 +31,7 @@ static void place(Tree *tree, uint32_t index, float middle) {
     Vertex *vertex = &tree->vertices[index];
     Level *level = &tree->levels[tree->depths[index]];
     vertex->at.x = MAX(middle - vertex->node->width / 2, level->right - vertex->extent.x);
-    level->right = vertex->at.x + rect_right(vertex->extent) + GAP;
+    level->right = vertex->at.x + rect_right(vertex->extent) + GAP * tree->spacing;
 }
 
 /* Two nodes of one level always have a third between them in the in-order, so half a width apart is enough.
@@ -40,7 +41,7 @@ static void place_in_order(Tree *tree, uint32_t index) {
     uint32_t arc = 0;
     for (; arc < vertex->arc_count && vertex->arcs[arc].slot < vertex->node->fan / 2; arc++)
         if (tree->parents[vertex->arcs[arc].to] == index) place_in_order(tree, vertex->arcs[arc].to);
-    place(tree, index, tree->x + (tree->last_width + vertex->node->width) / 4 + GAP / 2);
+    place(tree, index, tree->x + (tree->last_width + vertex->node->width) / 4 + GAP * tree->spacing / 2);
     tree->x = middle_of(vertex);
     tree->last_width = vertex->node->width;
     for (; arc < vertex->arc_count; arc++)
@@ -72,7 +73,7 @@ static void place_levels(Tree *tree, uint32_t count) {
     }
     for (Level *level = tree->levels + 1; level < tree->levels + count; level++)
         level->y = level[-1].y + level[-1].below + level->above +
-                   MIN(LEVEL_GAP + level->widest_arc * LEVEL_GAP_PER_WIDTH, MOST_LEVEL_GAP);
+                   tree->spacing * MIN(LEVEL_GAP + level->widest_arc * LEVEL_GAP_PER_WIDTH, MOST_LEVEL_GAP);
     for (uint32_t i = 0; i < count; i++) tree->vertices[i].at.y = tree->levels[tree->depths[i]].y;
 }
 
@@ -110,6 +111,7 @@ bool arrange_as_tree(Structure *structure) {
                  ARENA_NEW(structure->arena, uint32_t, count),
                  ARENA_NEW(structure->arena, uint32_t, count),
                  ARENA_NEW(structure->arena, Level, count),
+                 structure->spacing,
                  0,
                  0};
     if (arcs - (count - 1) > has_places + count / VERTICES_PER_STRAY_ARC ||

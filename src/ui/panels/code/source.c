@@ -19,7 +19,7 @@
 #define FINDER_HEIGHT 26.0F
 #define CLASS_FILES_BEFORE_JAVA 44 /* JDK 17 writes version 61 */
 
-enum { MAX_ROWS_PER_LINE = 4, MAX_INDENT = 10, HANGING_INDENT = 2, LINES_AROUND = 500, MAX_LINE_BYTES = 600 };
+enum { MAX_ROWS_PER_LINE = 8, MAX_INDENT = 10, HANGING_INDENT = 2, LINES_AROUND = 500, MAX_LINE_BYTES = 600 };
 
 typedef struct {
     const char *path, *name;
@@ -394,6 +394,7 @@ static ShownFile shown_file(Scene *scene, const ModelClass *class) {
     file.lines = with_translated_comments(scene, file.name, file.lines);
     file.just_run = scene_line_just_run(scene, file.name);
     file.first = browsed->path ? 0 : file.just_run;
+    if (!scene->code && file.first) file.last = file.first;
     if (scene->link.is_wanted && scene->code && !browsed->path) follow_link(scene, &file);
     return file;
 }

@@ -1,6 +1,7 @@
 #include "ui/layout/layout.h"
 #include "ui/panels/tracing/subgraph.h"
 
+#define WRAPPING_SCALE 0.65F
 #define LEAST_SCALE 0.8F
 #define LEAST_SCALE_ON_SLIDE 0.88F
 #define LARGEST_SCALE 1.3F
@@ -130,34 +131,20 @@ static void describe_nodes(const Subgraph *graph, Plan *plan, Hanging hanging) {
 
 /* ---- Fitting it into the area ---- */
 
-/* The layout's gaps are fixed, so it is told of larger nodes where they are to be narrower. */
-static void magnify(Plan *plan, float factor) {
-    Layout *layout = &plan->layout;
-    for (LayoutNode *node = plan->nodes; node < plan->nodes + layout->node_count; node++) {
-        float *lengths[] = {&node->width, &node->height, &node->above, &node->below, &node->axis};
-        for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) *lengths[i] *= factor;
-        node->rect = rect_scale(node->rect, factor);
-    }
-    for (uint32_t i = 0; i < layout->link_count; i++)
-        plan->links[i].port = position_scale(plan->links[i].port, factor);
-    float *lengths[] = {&layout->page_width, &layout->page_height, &layout->width, &layout->height};
-    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) *lengths[i] *= factor;
-}
-
 static void run_layout(const Subgraph *graph, uint32_t count, Plan *plan, Hanging hanging, Rect area) {
     Layout *layout = &plan->layout;
-    float factor = graph->look.is_compact ? COMPACT_CLOSENESS : 1;
     *layout = (Layout){plan->nodes,
                        plan->links,
                        count,
                        list_links(graph, plan),
                        area.width / LAYOUT_UNIT,
                        area.height / LAYOUT_UNIT,
-                       .least_scale = LEAST_SCALE / LAYOUT_UNIT};
+                       .least_scale = LEAST_SCALE / LAYOUT_UNIT,
+                       .most_scale = INFINITY,
+                       .wrapping_scale = WRAPPING_SCALE,
+                       .spacing = graph->look.is_compact ? 1 / COMPACT_CLOSENESS : 1};
     describe_nodes(graph, plan, hanging);
-    magnify(plan, factor);
     layout_run(layout);
-    magnify(plan, 1 / factor);
     plan->scale = MIN(area.width / MAX(layout->width, 1), area.height / MAX(layout->height, 1));
 }
 

@@ -2,11 +2,13 @@
  *
  *   explore.c    finds the objects, and contents.c lists what each holds
  *   families.c   finds the classes whose objects link to each other
+ *   tables.c     finds the classes whose objects are many and plain, and get a line each
  *   roles.c      decides what each reference is for
  *   steady.c     keeps the old links of a structure that is half rebuilt, for the layout to go by
  *   folding.c    replaces what is far from the action by a count
- *   figures.c    measures the rest with the texts of wording.c, and has ui/layout place it
- *   labels.c     finds ways for the arrows, and room for tags and markers
+ *   figures.c    measures the rest with the texts of wording.c
+ *   placing.c    has ui/layout place it
+ *   labels.c     finds ways for the arrows, and room for markers, titles and the tags of tags.c
  *   drawing.c    draws it, through the camera
  *
  * It is made anew for each picture, from the model and the recent changes alone. */
@@ -23,10 +25,13 @@
 #define TAG_HEIGHT 19.0F
 #define POINTER_LENGTH 6.0F
 #define INDEX_ROOM 16.0F
-#define INDEX_WIDTH 26.0F
 #define TITLE_ROW 26.0F
+#define ROOM_FOR_TAGS 70.0F /* before a title */
+#define TIGHT_SCALE 0.9F
+#define VALUE_FONT mono(16)
 #define LABEL_FONT mono(12.5F)
 #define TITLE_FONT mono_bold(13)
+#define INDEX_FONT mono(11)
 #define NOTE_FONT mono(11.5F)
 
 typedef struct Figure Figure;
@@ -72,16 +77,16 @@ typedef enum {
     NODES_PLAIN,   /* any number of links, which leave from the outline */
 } NodeStyle;
 
-enum { MOST_VALUES_ACROSS = 3 };
+enum { MOST_VALUES_IN_NODE = 3, MOST_VALUES_ACROSS = 5 };
 
-/* Classes whose objects link to each other. */
+/* Classes whose objects link to each other, or one whose objects are the lines of a table. */
 typedef struct {
     NodeStyle style;
     Figure *first;  /* that was found */
     Figure *oldest; /* that is shown */
     const ModelField *back;
     const char *legend;
-    bool has_lists, has_parts, has_several_classes, has_links, is_in_buckets;
+    bool has_lists, has_parts, has_several_classes, has_links, is_in_buckets, is_table;
     float widths[MOST_VALUES_ACROSS];
 } Family;
 
@@ -100,16 +105,19 @@ struct Figure {
     bool is_explored;
     bool is_open_ended; /* more may lie beyond it than has been looked at */
     bool is_held, is_static, is_in_focus;
+    bool is_built;  /* more than its constructor and the operand stack know of it */
     bool is_ghost;  /* the line that has just run has let go of it */
     bool is_opened; /* a collection that shows its insides, or an object that is among those */
     bool is_hidden;
     bool is_in_column;
 
+    const char *brief_title;            /* for a tight diagram */
     const char *title, *note, *summary; /* the last, such as a String's text, may be NULL */
     bool has_indexes;
-    Rect frame;    /* within its place: what arrows aim at */
-    Rect body;     /* of an object: the frame without the ports of its links */
-    bool has_rows; /* a line for each field, under a title */
+    float index_width; /* of those at its left */
+    Rect frame;        /* within its place: what arrows aim at */
+    Rect body;         /* of an object: the frame without the ports of its links */
+    bool has_rows;     /* a line for each field, under a title */
     LayoutNode *place;
     uint32_t group; /* in the draw list, once it has been drawn; otherwise 0 */
 };
@@ -139,6 +147,7 @@ typedef enum {
     LABEL_NOTE,
     LABEL_WEIGHT,
     LABEL_TITLE,
+    LABEL_LEGEND,
     LABEL_SWITCH
 } LabelKind;
 
@@ -151,6 +160,7 @@ typedef struct {
     Rect aim;
     const Figure *figure; /* these two may be NULL */
     const HeldReference *held;
+    bool is_faded;
 } Label;
 
 typedef struct {
@@ -168,6 +178,9 @@ typedef struct {
     GPtrArray *families;
     bool is_cut_short; /* not all objects have been looked at */
     Layout layout;
+    LayoutLink *links;     /* the layout's */
+    float least_text_size; /* in the diagram, so that text shrinks less than the rest */
+    bool is_tight;         /* it is drawn small, and so saves room */
 } Diagram;
 
 #define FOR_EACH_FIGURE(figure, diagram)                           \
@@ -206,6 +219,12 @@ static inline bool entry_gives_shape(const Entry *entry) {
     return entry->laid_target && entry->kind <= ENTRY_FORWARD;
 }
 
+static inline bool figure_has_parts(const Figure *figure) {
+    FOR_EACH_ENTRY(entry, figure)
+        if (entry_gives_shape(entry)) return true;
+    return false;
+}
+
 /* In the diagram. */
 static inline Rect figure_rect(const Figure *figure, Rect within) {
     return rect_moved(within, (Position){figure->place->rect.x, figure->place->rect.y});
@@ -213,10 +232,26 @@ static inline Rect figure_rect(const Figure *figure, Rect within) {
 
 /* Its frame with its indexes. */
 static inline Rect figure_extent(const Figure *figure) {
-    float left =
-        figure->has_indexes && (figure->form == FORM_COLUMN || figure->form == FORM_GRID) ? INDEX_WIDTH : 0;
+    float left = figure->index_width;
     return figure_rect(figure,
                        (Rect){figure->frame.x - left, 0, figure->frame.width + left, figure->place->height});
+}
+
+/* The last in a row of a column has them at its right, so that the rows can be close. */
+static inline bool figure_has_tags_beside(const Figure *figure) {
+    return figure->place->above < TAG_HEIGHT;
+}
+
+static inline const char *figure_title(const Diagram *diagram, const Figure *figure) {
+    return diagram->is_tight ? figure->brief_title : figure->title;
+}
+
+static inline Font diagram_font(const Diagram *diagram, Font font) {
+    return legible(diagram->scene, (Font){font.face, MAX(font.size, diagram->least_text_size)});
+}
+
+static inline float diagram_measure(const Diagram *diagram, Font font, const char *text) {
+    return measure(diagram->scene, diagram_font(diagram, font), text);
 }
 
 static inline Key fold_key(ObjectId first_hidden) {
@@ -241,9 +276,10 @@ uint64_t place_offset(const Model *model, Location place);
 /* By the line that has just run. */
 bool entry_is_written(const Diagram *diagram, const Entry *entry);
 
-/* ---- families.c, roles.c and steady.c ---- */
+/* ---- families.c, tables.c, roles.c and steady.c ---- */
 
 void diagram_find_families(Diagram *diagram);
+void diagram_find_tables(Diagram *diagram);
 void diagram_find_roles(Diagram *diagram);
 void diagram_find_rewirings(Diagram *diagram);
 void diagram_steady(Diagram *diagram);
@@ -255,9 +291,16 @@ static inline Rewiring *diagram_rewiring(const Diagram *diagram, size_t index) {
 /* Whether a field, or its elements, are declared to hold objects like the one that has it. */
 bool field_is_recursive(const Model *model, const ModelClass *class, const ModelField *field);
 
+/* Whether a field leads to a short list of its own, such as the keys in a node of a B-tree. */
+bool entry_has_few_values(const Entry *field);
+
+/* That list is then shown in the field. */
+void entry_merge_values(Figure *owner, Entry *field);
+
 /* ---- The later stages ---- */
 
 void diagram_fold(Diagram *diagram);
+void diagram_measure_figures(Diagram *diagram);
 void diagram_lay_out(Diagram *diagram);
 void diagram_label(Diagram *diagram);
 void diagram_draw(const Diagram *diagram, const Viewport *viewport);

@@ -31,7 +31,7 @@ static Rect seen(const Painter *painter, Rect rect) {
 }
 
 static bool shows_details(const Painter *painter) {
-    return NOTE_FONT.size * painter->scale >= SMALLEST_TEXT;
+    return diagram_font(painter->diagram, NOTE_FONT).size * painter->scale >= SMALLEST_TEXT;
 }
 
 static float line_width(const Painter *painter, float width) {
@@ -57,16 +57,20 @@ static void paint_segment(const Painter *painter, Position from, Position to, Co
               (Style){.stroke = color, .stroke_width = line_width(painter, width)});
 }
 
-/* It has been measured to fit. */
-static void paint_text(const Painter *painter, Rect area, Align align, Font font, Color color,
-                       const char *text) {
+static void paint_text_as_it_is(const Painter *painter, Rect area, Align align, Font font, Color color,
+                                const char *text) {
     if (!text || !shows_details(painter)) return;
-    font = legible(painter->scene, font);
     float width = measure(painter->scene, font, text);
     Rect rect = {area.x + (area.width - width) * (float)align / 2, rect_center(area).y - font.size / 2, width,
                  font.size};
     font.size *= painter->scale;
     draw_text(painter->scene->list, seen(painter, rect), text, font, color);
+}
+
+/* It has been measured to fit. */
+static void paint_text(const Painter *painter, Rect area, Align align, Font font, Color color,
+                       const char *text) {
+    paint_text_as_it_is(painter, area, align, diagram_font(painter->diagram, font), color, text);
 }
 
 /* A triangle with its tip at `tip`, pointing away from `behind`. */
@@ -207,14 +211,14 @@ static void paint_heading(const Painter *painter, const Figure *figure, Tone ton
     row = rect_inset(row, TEXT_MARGIN, 0);
     paint_text(painter, row, ALIGN_LEFT, TITLE_FONT, faded(figure, painter->theme->text), figure->title);
     paint_text(painter, row, ALIGN_RIGHT, NOTE_FONT, tone.ink, figure->note);
-    paint_text(painter, cut_top(&body, 32), ALIGN_CENTER, mono(16), faded(figure, painter->theme->text),
+    paint_text(painter, cut_top(&body, 32), ALIGN_CENTER, VALUE_FONT, faded(figure, painter->theme->text),
                figure->summary);
 }
 
 static void paint_value(const Painter *painter, const Figure *figure, Tone tone) {
     Rect frame = figure_rect(figure, figure->frame), rest = rect_inset(frame, 0, 3);
     paint_text(painter, cut_bottom(&rest, 15), ALIGN_CENTER, NOTE_FONT, tone.ink, figure->note);
-    paint_text(painter, rest, ALIGN_CENTER, mono(16), faded(figure, painter->theme->text), figure->summary);
+    paint_text(painter, rest, ALIGN_CENTER, VALUE_FONT, faded(figure, painter->theme->text), figure->summary);
     scene_help(painter->scene, seen(painter, frame),
                format(painter->scene, "%s %s", figure->title, figure->note), sharing_help(figure->object));
 }
@@ -256,7 +260,7 @@ static void paint_fold(const Painter *painter, const Figure *fold) {
     Rect frame = figure_rect(fold, fold->frame);
     paint_box(painter, frame, dashed(painter->theme->inset, faded(fold, painter->theme->muted), RADIUS));
     paint_text(painter, frame, ALIGN_CENTER, LABEL_FONT, faded(fold, painter->theme->accent.ink),
-               fold->title);
+               figure_title(painter->diagram, fold));
     scene_on_click(painter->scene, seen(painter, frame),
                    (Action){.kind = ACTION_UNFOLD, .subject = fold_key(fold->object->id)});
     scene_help(painter->scene, seen(painter, frame), _("Folded"),
@@ -267,13 +271,14 @@ static void paint_fold(const Painter *painter, const Figure *fold) {
 
 static void paint_index(const Painter *painter, const Figure *figure, const Entry *entry, Rect cell,
                         bool is_above) {
-    Rect room = is_above ? (Rect){cell.x, cell.y - INDEX_ROOM, cell.width, INDEX_ROOM}
-                         : (Rect){figure_rect(figure, figure->frame).x - INDEX_WIDTH, cell.y, INDEX_WIDTH - 5,
-                                  cell.height};
+    Rect room = is_above ? (Rect){cell.x + 3, cell.y - INDEX_ROOM, cell.width - 6, INDEX_ROOM}
+                         : (Rect){figure_rect(figure, figure->frame).x - figure->index_width, cell.y,
+                                  figure->index_width - 5, cell.height};
     const char *text = format(painter->scene, "%d", entry->index);
-    paint_text(painter, room, is_above ? ALIGN_CENTER : ALIGN_RIGHT,
-               fitting(painter->scene, mono(11), 4, text, room.width), faded(figure, painter->theme->comment),
-               text);
+    paint_text_as_it_is(
+        painter, room, is_above ? ALIGN_CENTER : ALIGN_RIGHT,
+        fitting(painter->scene, diagram_font(painter->diagram, INDEX_FONT), 4, text, room.width),
+        faded(figure, painter->theme->comment), text);
 }
 
 /* Neighbouring cells share the line between them. */
@@ -432,6 +437,9 @@ static void explain_label(const Painter *painter, const Label *label, Rect rect)
         scene_on_click(scene, rect, (Action){.kind = ACTION_UNFOLD, .subject = label->key});
     if (!scene_is_pointed_at(scene, rect)) return;
     if (label->kind == LABEL_TITLE) object_tooltip(scene, rect, label->figure->object);
+    if (label->kind == LABEL_LEGEND)
+        scene_help(scene, rect, label->text,
+                   _("The class of these nodes, and their fields in the order in which they are drawn."));
     if (label->kind == LABEL_MARKER || label->kind == LABEL_BOUND)
         scene_help(scene, rect, label->text, _("An int that the code uses as a position here."));
     if (label->kind == LABEL_SWITCH)
@@ -462,8 +470,8 @@ static void paint_label(const Painter *painter, const Label *label) {
         [LABEL_BOUND] = {filled(theme->accent.wash, 5), theme->accent.ink},
         [LABEL_NOTE] = {.ink = theme->muted},
         [LABEL_WEIGHT] = {.ink = theme->text},
-        [LABEL_TITLE] = {.ink =
-                             label->kind == LABEL_TITLE ? faded(label->figure, theme->muted) : theme->muted},
+        [LABEL_TITLE] = {.ink = theme->muted},
+        [LABEL_LEGEND] = {.ink = theme->muted},
         [LABEL_SWITCH] = {bordered(theme->panel, theme->border, 5), theme->muted},
     };
     Style pill = looks[label->kind].pill;
@@ -472,18 +480,10 @@ static void paint_label(const Painter *painter, const Label *label) {
     if (label->facing != FACING_ANY)
         paint_pointer(painter, label, label->kind == LABEL_MARKER ? pill.fill : looks[label->kind].ink);
     bool is_small = label->kind == LABEL_NOTE || label->kind == LABEL_WEIGHT || label->kind == LABEL_SWITCH;
-    paint_text(painter, label->rect, ALIGN_CENTER, is_small ? NOTE_FONT : LABEL_FONT, looks[label->kind].ink,
+    paint_text(painter, label->rect, ALIGN_CENTER, is_small ? NOTE_FONT : LABEL_FONT,
+               label->is_faded ? color_fade(looks[label->kind].ink, GHOST_OPACITY) : looks[label->kind].ink,
                label->text);
     explain_label(painter, label, seen(painter, label->rect));
-    draw_end(painter->scene->list);
-}
-
-static void paint_legend(const Painter *painter, const Family *family) {
-    Rect rect = family->oldest->place->heading;
-    if (!begin(painter, key_of("legend", family->first->object->class->id), rect, LAYER_CARDS)) return;
-    paint_text(painter, rect, ALIGN_LEFT, LABEL_FONT, painter->theme->muted, family->legend);
-    scene_help(painter->scene, seen(painter, rect), family->legend,
-               _("The class of these nodes, and their fields in the order in which they are drawn."));
     draw_end(painter->scene->list);
 }
 
@@ -495,9 +495,6 @@ void diagram_draw(const Diagram *diagram, const Viewport *viewport) {
                        scene->theme,
                        camera.scale,
                        {viewport->area.x + camera.origin.x, viewport->area.y + camera.origin.y}};
-    for (uint32_t i = 0; i < diagram->families->len; i++)
-        if (((const Family *)diagram->families->pdata[i])->legend)
-            paint_legend(&painter, diagram->families->pdata[i]);
     FOR_EACH_FIGURE(figure, diagram)
         if (figure->place) paint_figure(&painter, figure);
     /* An arrow that comes or goes rides on its figure. */

@@ -130,6 +130,7 @@ static void explore_held(Explorer *explorer, const HeldReference *held) {
         diagram->is_cut_short && is_current && object->class->is_user && !diagram_find(diagram, object->id);
     Figure *figure = figure_for(explorer, object);
     figure->is_held = true;
+    figure->is_built |= held->name && !(held->frame && g_str_equal(held->frame->method->name, "<init>"));
     figure->is_static |= !held->frame;
     figure->is_in_focus |= is_current;
     explore_from(explorer, figure);

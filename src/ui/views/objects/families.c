@@ -183,8 +183,8 @@ static void merge_list(Diagram *diagram, Figure *node, const Entry *field, GArra
     }
 }
 
-/* Such as the keys in a node of a B-tree. */
-static bool is_few_values(const Figure *list) {
+bool entry_has_few_values(const Entry *field) {
+    const Figure *list = field->target;
     if (!is_private_container(list) || list->form != FORM_ROW || list->entry_count > MOST_MERGED_VALUES)
         return false;
     FOR_EACH_ENTRY(element, list)
@@ -192,10 +192,11 @@ static bool is_few_values(const Figure *list) {
     return true;
 }
 
-static void merge_values(Figure *node, Entry *field) {
-    field->target->merged_into = node;
+void entry_merge_values(Figure *owner, Entry *field) {
+    field->target->merged_into = owner;
     field->kind = ENTRY_VALUE;
     field->via = g_steal_pointer(&field->target);
+    field->laid_target = NULL;
 }
 
 static void make_node(Survey *survey, Figure *node) {
@@ -208,7 +209,7 @@ static void make_node(Survey *survey, Figure *node) {
         } else if (!is_list || entry->value.bits) {
             if (is_link && (entry->target ? entry->target->family == node->family : !entry->value.bits))
                 entry->kind = ENTRY_FORWARD;
-            if (!is_link && is_few_values(entry->target)) merge_values(node, entry);
+            if (!is_link && entry_has_few_values(entry)) entry_merge_values(node, entry);
             g_array_append_val(entries, *entry);
         }
         node->family->has_lists |=

@@ -1,7 +1,6 @@
-/* Gives each figure its size and each entry its room in it, and has the layout place them. */
+/* Gives each figure its size and each entry its room in it. */
 #include "ui/views/objects/diagram.h"
 
-#define VALUE_FONT mono(16)
 #define MINOR_FONT mono(12.5F)
 #define FIELD_FONT mono(14)
 #define PADDING 9.0F
@@ -9,29 +8,28 @@
 #define LEAST_CELL 40.0F
 #define CELL_HEIGHT 32.0F
 #define EMPTY_BUCKET_HEIGHT 18.0F
-#define TALLEST_BUCKET 96.0F
+#define TALLEST_BUCKET 220.0F
+#define WIDEST_CELL 170.0F
+#define PART_GAP 16.0F
 #define LINE_HEIGHT 23.0F
 #define NODE_HEIGHT 38.0F
 #define VALUE_HEIGHT 44.0F
 #define PORT_WIDTH 26.0F
 #define PORT_HEIGHT 17.0F
 #define TAG_ROOM (TAG_HEIGHT + POINTER_LENGTH + 2)
-#define MARKER_WIDTH 42.0F
+#define ABOVE_FIRST_INDEX 5.0F /* where an arrow to a column passes */
+#define LEAST_INDEX_WIDTH 26.0F
+#define MARKER_WIDTH 52.0F
 #define ARC_ROOM 34.0F
-#define ROOM_FOR_TAGS 70.0F /* before a title */
 #define ROOM_FOR_SWITCH 70.0F
-#define LEAST_SCALE 0.48F
-#define LEAST_SCALE_ON_PHONE 0.8F /* where panning is easier than reading small text */
-#define PHONE_WIDTH 480.0F
-#define LEAST_SCALE_ON_SLIDE 0.99F
-#define PAGE_SLACK 12.0F /* of the margin around the page */
-#define LEAST_UNFOLDED_SCALE 0.05F
-#define ROW_SCALE 0.66F /* a row of cells is wrapped so as to fit at this */
+#define TIGHT_PORT_WIDTH 20.0F
+#define ROOM_FOR_OWNER 150.0F /* in the line of a row that is a part */
+#define ROW_IN_COLUMN_GAP 3.0F
 
 enum { CELLS_PER_WRAP = 4 };
 
 static float width_for(const Diagram *diagram, Font font, const char *text, float least) {
-    float width = text ? measure(diagram->scene, font, text) + 2 * PADDING - 4 : 0;
+    float width = text ? diagram_measure(diagram, font, text) + 2 * PADDING - 4 : 0;
     return MAX(least, ceilf(width / WIDTH_STEP) * WIDTH_STEP);
 }
 
@@ -46,8 +44,8 @@ static void put(Entry *entry, Rect rect, Font font, Facing facing) {
 
 /* A title, and a line for each value. Gives the room that they take. */
 static Rect measure_lines(const Diagram *diagram, Figure *figure, float x, float least_width) {
-    float width = measure(diagram->scene, TITLE_FONT, figure->title) +
-                  measure(diagram->scene, NOTE_FONT, figure->note) + 3 * PADDING;
+    float width = diagram_measure(diagram, TITLE_FONT, figure->title) +
+                  diagram_measure(diagram, NOTE_FONT, figure->note) + 3 * PADDING;
     width = MAX(width, width_for(diagram, VALUE_FONT, figure->summary, least_width) + 4);
     FOR_EACH_ENTRY(entry, figure) {
         if (!entry_is_link(entry))
@@ -70,21 +68,27 @@ static Font font_of_value(size_t position) {
     return position ? MINOR_FONT : VALUE_FONT;
 }
 
-static void widen_family(const Diagram *diagram, const Figure *node) {
+static void widen(const Diagram *diagram, const Figure *node, float widths[MOST_VALUES_ACROSS]) {
     size_t position = 0;
     FOR_EACH_ENTRY(entry, node) {
         if (entry_is_link(entry)) continue;
-        float *width = &node->family->widths[position];
-        *width =
-            MAX(*width, width_for(diagram, font_of_value(position), entry->text, position ? 24 : LEAST_CELL));
+        widths[position] = width_for(diagram, font_of_value(position), entry->text,
+                                     MAX(widths[position], position ? 24 : LEAST_CELL));
         position++;
     }
 }
 
+/* It may not have its values yet, and must not move anything. */
+static bool is_being_built(const Figure *figure) {
+    return figure->is_held && !figure->is_built && !figure->referrer_count;
+}
+
 /* The values side by side, the first of them large. */
 static Rect measure_values(const Diagram *diagram, Figure *node, float x, float height, float least_width) {
-    const float *widths = node->family->widths;
-    float width = widths[0] + widths[1] + widths[2];
+    float widths[MOST_VALUES_ACROSS], width = 0;
+    memcpy(widths, node->family->widths, sizeof widths);
+    if (is_being_built(node)) widen(diagram, node, widths);
+    for (size_t i = 0; i < MOST_VALUES_ACROSS; i++) width += widths[i];
     if (width == 0) width = width_for(diagram, MINOR_FONT, node->note, LEAST_CELL);
     Rect body = {x, 0, MAX(width, least_width), height}, rest = body;
     size_t position = 0;
@@ -109,7 +113,8 @@ static uint32_t count_ports(const Figure *node, bool are_back) {
 }
 
 static void measure_chained(const Diagram *diagram, Figure *node) {
-    float left = count_ports(node, true) ? PORT_WIDTH : 0, right = count_ports(node, false) ? PORT_WIDTH : 0;
+    float port = diagram->is_tight ? TIGHT_PORT_WIDTH : PORT_WIDTH;
+    float left = count_ports(node, true) ? port : 0, right = count_ports(node, false) ? port : 0;
     node->body =
         measure_body(diagram, node, left, node->family->is_in_buckets ? CELL_HEIGHT : NODE_HEIGHT, 0);
     node->frame = (Rect){0, 0, rect_right(node->body) + right, node->body.height};
@@ -117,7 +122,7 @@ static void measure_chained(const Diagram *diagram, Figure *node) {
     FOR_EACH_ENTRY(entry, node) {
         if (!entry_is_link(entry)) continue;
         bool is_back = entry->kind == ENTRY_BACK;
-        put(entry, (Rect){is_back ? 0 : rect_right(node->body), 0, PORT_WIDTH, node->body.height}, MINOR_FONT,
+        put(entry, (Rect){is_back ? 0 : rect_right(node->body), 0, port, node->body.height}, MINOR_FONT,
             is_back ? FACING_LEFT : FACING_RIGHT);
         entry->port.y = node->place->axis + (!node->family->back ? 0.0F : is_back ? 7.0F : -7.0F);
     }
@@ -174,15 +179,14 @@ static float widest_cell(const Diagram *diagram, const Figure *figure, bool with
     return width;
 }
 
-static bool has_parts(const Figure *figure) {
-    FOR_EACH_ENTRY(entry, figure)
-        if (entry_gives_shape(entry)) return true;
-    return false;
+static const Figure *part_at(const Entry *entry) {
+    return entry_gives_shape(entry) && figure_is_shown(entry->laid_target) ? entry->laid_target : NULL;
 }
 
 static float title_width(const Diagram *diagram, const Figure *figure) {
-    bool has_switch = library_kind(figure->object) != LIBRARY_OTHER && !figure->is_in_column;
-    return measure(diagram->scene, LABEL_FONT, figure->title) + 2 * PADDING +
+    bool has_switch =
+        library_kind(figure->object) != LIBRARY_OTHER && !figure->is_in_column && !diagram->is_tight;
+    return diagram_measure(diagram, LABEL_FONT, figure_title(diagram, figure)) + PADDING +
            (has_switch ? ROOM_FOR_SWITCH : 0);
 }
 
@@ -192,43 +196,65 @@ static Rect empty_cell(const Diagram *diagram, Position corner) {
 
 static void measure_row(const Diagram *diagram, Figure *row) {
     float top = row->has_indexes ? INDEX_ROOM : 0, width = widest_cell(diagram, row, false);
-    float room =
-              diagram->layout.page_width / (is_projected(diagram->scene) ? LEAST_SCALE_ON_SLIDE : ROW_SCALE),
-          most = INFINITY;
-    bool is_crowded = (float)row->entry_count * width > room,
-         is_even = !is_crowded || width <= 2 * LEAST_CELL;
-    if (is_crowded)
-        most =
-            is_even ? MAX(1, floorf(room / width / CELLS_PER_WRAP)) * CELLS_PER_WRAP * width : room - width;
+    const Layout *layout = &diagram->layout;
+    float indent = row->referrer_count ? ROOM_FOR_OWNER : 0, most = layout->wrap_width - indent;
+    bool is_crowded =
+             (float)row->entry_count * width + indent > layout->page_width / MIN(layout->scale, TIGHT_SCALE),
+         is_even = !is_crowded || width <= 1.5F * LEAST_CELL;
+    most = !is_crowded ? INFINITY
+           : is_even   ? MAX(1, floorf(most / width / CELLS_PER_WRAP)) * CELLS_PER_WRAP * width
+                       : most - width;
     Position at = {0, top};
     row->frame = row->entry_count ? (Rect){0} : empty_cell(diagram, at);
-    bool may_wrap = !has_parts(row);
+    bool may_wrap = !figure_has_parts(row);
     FOR_EACH_ENTRY(entry, row) {
         bool is_gap = entry->kind == ENTRY_GAP;
         if (may_wrap && at.x >= most)
             at = (Position){0, at.y + CELL_HEIGHT + (top > 0 ? top + TAG_ROOM : PADDING)};
         Font font = is_gap ? MINOR_FONT : VALUE_FONT;
+        /* It is as wide as what hangs below it, so that the arrow between them is upright. */
+        float least =
+            part_at(entry) ? MIN(part_at(entry)->place->width + PART_GAP * layout->spacing, WIDEST_CELL) : 0;
         put(entry,
-            (Rect){at.x, at.y, width_for(diagram, font, entry->text, is_even ? width : LEAST_CELL),
+            (Rect){at.x, at.y,
+                   width_for(diagram, font, entry->text, MAX(least, is_even ? width : LEAST_CELL)),
                    CELL_HEIGHT},
             font, FACING_DOWN);
         row->frame = rect_union(row->frame, entry->rect);
         at.x += entry->rect.width;
     }
     row->place->axis = top + CELL_HEIGHT / 2;
-    row->place->below = row->has_indexes ? TAG_ROOM + (may_wrap ? PADDING : 0) : 0;
+    row->place->below = row->has_indexes ? TAG_ROOM + (may_wrap && !diagram->is_tight ? PADDING : 0) : 0;
     row->place->hangs_below = true;
-    row->place->width = row->is_in_column ? row->frame.width + title_width(diagram, row)
-                                          : MAX(row->frame.width, ROOM_FOR_TAGS + title_width(diagram, row));
+    row->place->width =
+        ROOM_FOR_TAGS + title_width(diagram, row) + (row->is_in_column ? row->frame.width : 0);
+}
+
+/* With its labels, and with the parts that hang beside it and from nothing else. */
+static float full_height(const Figure *figure) {
+    const LayoutNode *place = figure->place;
+    float bottom = -place->above;
+    FOR_EACH_ENTRY(entry, figure) {
+        const Figure *part = entry->kind == ENTRY_PART && !place->hangs_below ? part_at(entry) : NULL;
+        if (part && part->referrer_count == 1)
+            bottom = MAX(bottom, entry->port.y - part->place->axis - part->place->above) + full_height(part);
+    }
+    return place->above + MAX(bottom, place->height + place->below) + 2;
 }
 
 /* A cell is as high as what stands beside it, so that the arrow between them is level. */
 static float bucket_height(const Entry *entry, bool is_table) {
-    const LayoutNode *part =
-        entry_gives_shape(entry) && figure_is_shown(entry->laid_target) ? entry->laid_target->place : NULL;
-    if (part && part->height > 0)
-        return clamp(part->above + part->height + part->below + 2, CELL_HEIGHT, TALLEST_BUCKET);
+    const Figure *part = part_at(entry);
+    if (part && part->place->height > 0) return clamp(full_height(part), CELL_HEIGHT, TALLEST_BUCKET);
     return is_table && !entry->text && !entry->target ? EMPTY_BUCKET_HEIGHT : CELL_HEIGHT;
+}
+
+static float index_width(const Diagram *diagram, const Figure *figure) {
+    int32_t last = 0;
+    FOR_EACH_ENTRY(entry, figure)
+        if (figure->form != FORM_GRID || entry->kind == ENTRY_ROW) last = entry->index;
+    return MAX(LEAST_INDEX_WIDTH,
+               diagram_measure(diagram, INDEX_FONT, format(diagram->scene, "%d", last)) + 6);
 }
 
 static void measure_column(const Diagram *diagram, Figure *column) {
@@ -237,24 +263,27 @@ static void measure_column(const Diagram *diagram, Figure *column) {
         if (entry->key_text)
             key_width = width_for(diagram, VALUE_FONT, entry->key_text, MAX(key_width, LEAST_CELL));
     float width = MAX(widest_cell(diagram, column, false), widest_cell(diagram, column, true) - key_width);
-    Position at = {column->has_indexes ? MARKER_WIDTH + INDEX_WIDTH : 0, 0};
+    if (column->has_indexes) column->index_width = index_width(diagram, column);
+    Position at = {column->has_indexes ? MARKER_WIDTH + column->index_width : 0, 0};
     column->frame = column->entry_count ? (Rect){0} : empty_cell(diagram, at);
     FOR_EACH_ENTRY(entry, column) {
         bool is_gap = entry->kind == ENTRY_GAP;
-        Rect rest = {at.x, at.y, key_width + width,
-                     bucket_height(entry, column->has_indexes && column->entry_count > 8)};
+        Rect rest = {
+            at.x, at.y, key_width + width,
+            bucket_height(entry, column->has_indexes && column->entry_count > 8 && entry != column->entries)};
         column->frame = rect_union(column->frame, rest);
         entry->key_rect = cut_left(&rest, is_gap ? 0 : key_width);
         put(entry, rest, is_gap ? MINOR_FONT : VALUE_FONT, FACING_RIGHT);
         at.y += rest.height;
     }
-    column->place->axis = CELL_HEIGHT / 2;
+    column->place->axis = column->has_indexes ? ABOVE_FIRST_INDEX : CELL_HEIGHT / 2;
     column->place->above += PADDING;
-    if (!has_parts(column)) column->place->width = at.x + ROOM_FOR_TAGS + title_width(diagram, column);
+    if (!figure_has_parts(column)) column->place->width = at.x + ROOM_FOR_TAGS + title_width(diagram, column);
 }
 
 static void measure_grid(const Diagram *diagram, Figure *grid) {
-    float width = widest_cell(diagram, grid, false), left = MARKER_WIDTH + INDEX_WIDTH,
+    grid->index_width = index_width(diagram, grid);
+    float width = widest_cell(diagram, grid, false), left = MARKER_WIDTH + grid->index_width,
           y = INDEX_ROOM - CELL_HEIGHT;
     Entry *head = grid->entries;
     FOR_EACH_ENTRY(entry, grid) {
@@ -287,7 +316,8 @@ static void measure_value(const Diagram *diagram, Figure *value) {
 }
 
 static void measure_fold(const Diagram *diagram, Figure *fold) {
-    fold->frame = (Rect){0, 0, width_for(diagram, MINOR_FONT, fold->title, LEAST_CELL), CELL_HEIGHT};
+    fold->frame =
+        (Rect){0, 0, width_for(diagram, MINOR_FONT, figure_title(diagram, fold), LEAST_CELL), CELL_HEIGHT};
     fold->place->axis = CELL_HEIGHT / 2;
     fold->place->fan =
         !fold->family || (fold->entry_count <= 1 && fold->family->style != NODES_PLAIN) ? 0 : ANY_NUMBER;
@@ -304,7 +334,8 @@ static void measure_figure(const Diagram *diagram, Figure *figure) {
     switch (figure->form) {
     case FORM_RECORD:
         figure->frame = figure->body = measure_lines(diagram, figure, 0, 0);
-        place->axis = TITLE_ROW / 2;
+        place->axis = (figure->is_in_column ? figure->frame.height : TITLE_ROW) / 2;
+        place->is_stray = is_being_built(figure);
         break;
     case FORM_VALUE: measure_value(diagram, figure); break;
     case FORM_NODE: nodes[figure->family->style](diagram, figure); break;
@@ -313,94 +344,27 @@ static void measure_figure(const Diagram *diagram, Figure *figure) {
     case FORM_GRID: measure_grid(diagram, figure); break;
     case FORM_FOLD: measure_fold(diagram, figure); break;
     }
+    bool is_line = figure->form == FORM_ROW || (figure->form == FORM_NODE && figure->family->is_table);
+    if (is_line && figure->is_in_column && !figure_has_parts(figure)) {
+        place->above = ROW_IN_COLUMN_GAP;
+        place->width = MAX(place->width, rect_right(figure->frame) + ROOM_FOR_TAGS);
+    }
     place->width = MAX(place->width, rect_right(figure->frame));
     place->height = rect_bottom(figure->frame);
 }
 
-/* The legend goes with the oldest node that is no stray, and strays and other chains go below that. */
-static void add_legends(Diagram *diagram) {
-    FOR_EACH_FIGURE(node, diagram) {
-        Family *family = node->form == FORM_NODE && figure_is_shown(node) ? node->family : NULL;
-        if (!family) continue;
-        node->place->is_stray = family->has_links && !node->referrer_count && !has_parts(node);
-        const LayoutNode *oldest = family->oldest ? family->oldest->place : NULL;
-        if (!oldest ||
-            (oldest->is_stray != node->place->is_stray ? oldest->is_stray : node->place->rank < oldest->rank))
-            family->oldest = node;
-    }
-    FOR_EACH_FIGURE(node, diagram)
-        if (node->form == FORM_NODE && node->place &&
-            (node->place->is_stray || node->family->style == NODES_CHAINED))
-            node->place->near = node->family->oldest->place;
+void diagram_measure_figures(Diagram *diagram) {
     for (uint32_t i = 0; i < diagram->families->len; i++) {
         Family *family = diagram->families->pdata[i];
-        if (!family->oldest || family->has_several_classes) continue;
-        family->legend = family_legend(diagram, family);
-        family->oldest->place->heading_width = measure(diagram->scene, LABEL_FONT, family->legend);
-    }
-}
-
-static void add_links(const Diagram *diagram, const Figure *figure, GArray *links) {
-    uint32_t slot = 0;
-    FOR_EACH_ENTRY(entry, figure) {
-        const Figure *target = entry_gives_shape(entry) ? entry->laid_target : NULL;
-
-        if (target && target->merged_into) target = target->merged_into;
-        if (target && figure_is_shown(target)) {
-            LayoutLink link = {(uint32_t)(figure->place - diagram->layout.nodes),
-                               (uint32_t)(target->place - diagram->layout.nodes), slot,
-                               entry->kind != ENTRY_FORWARD, entry->port};
-            g_array_append_val(links, link);
-        }
-        slot += entry->kind == ENTRY_FORWARD || entry->kind == ENTRY_SENTINEL;
-    }
-}
-
-/* False, and nothing has changed, if it would not all show. A slide cannot be panned, so it had better be
- * small. */
-static bool lay_out_legibly(Diagram *diagram) {
-    Layout *layout = &diagram->layout, trial = *layout;
-    size_t size = layout->node_count * sizeof *layout->nodes;
-    const LayoutNode *before = arena_copy(&diagram->arena, layout->nodes, size);
-    float zoom = MAX(diagram->scene->view->zoom, 1);
-    trial.least_scale = LEAST_SCALE_ON_SLIDE / zoom;
-    layout_run(&trial);
-    bool fits = trial.width * trial.scale <= trial.page_width + PAGE_SLACK &&
-                trial.height * trial.scale <= trial.page_height + PAGE_SLACK;
-    bool serves = fits || zoom > 1; /* zooming in must not make it smaller */
-    if (serves)
-        *layout = trial;
-    else
-        memcpy(layout->nodes, before, size);
-    return serves;
-}
-
-void diagram_lay_out(Diagram *diagram) {
-    Layout *layout = &diagram->layout;
-    layout->nodes = ARENA_NEW(&diagram->arena, LayoutNode, diagram->figures->len + 1);
-    const View *view = diagram->scene->view;
-    bool is_on_phone =
-        view->hides_header && view->lone_panel && !view->slide && layout->page_width < PHONE_WIDTH;
-    layout->least_scale = diagram->state.shows_all ? LEAST_UNFOLDED_SCALE
-                          : is_on_phone            ? LEAST_SCALE_ON_PHONE
-                                                   : LEAST_SCALE;
-    FOR_EACH_FIGURE(figure, diagram) {
-        if (!figure_is_shown(figure)) continue;
-        figure->place = &layout->nodes[layout->node_count++];
-        figure_find_words(diagram, figure);
-        if (figure->form == FORM_NODE && !figure->has_rows) widen_family(diagram, figure);
+        memset(family->widths, 0, sizeof family->widths);
     }
     FOR_EACH_FIGURE(figure, diagram)
-        if (figure->place && figure->form != FORM_COLUMN) measure_figure(diagram, figure);
+        if (figure->place && figure->form == FORM_NODE && !figure->has_rows && !is_being_built(figure))
+            widen(diagram, figure, figure->family->widths);
     FOR_EACH_FIGURE(figure, diagram)
-        if (figure->place && figure->form == FORM_COLUMN) measure_figure(diagram, figure);
-    add_legends(diagram);
-
-    g_autoptr(GArray) links = g_array_new(false, false, sizeof(LayoutLink));
-    FOR_EACH_FIGURE(figure, diagram)
-        if (figure->place) add_links(diagram, figure, links);
-    layout->links =
-        arena_copy(&diagram->arena, links->len ? links->data : "", links->len * sizeof(LayoutLink));
-    layout->link_count = links->len;
-    if (!is_projected(diagram->scene) || !lay_out_legibly(diagram)) layout_run(layout);
+        if (figure->place && !figure_is_container(figure)) measure_figure(diagram, figure);
+    for (uint32_t i = diagram->figures->len; i-- > 0;) { /* a container's parts were found after it */
+        Figure *figure = diagram_figure(diagram, i);
+        if (figure->place && figure_is_container(figure)) measure_figure(diagram, figure);
+    }
 }

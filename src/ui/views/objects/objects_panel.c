@@ -29,6 +29,7 @@ static void diagram_build(Diagram *diagram, Scene *scene, DiagramState state, GA
                          .layout = {.page_width = page.width, .page_height = page.height}};
     diagram_explore(diagram);
     diagram_find_families(diagram);
+    diagram_find_tables(diagram);
     diagram_find_rewirings(diagram);
     diagram_find_roles(diagram);
     diagram_steady(diagram);

@@ -226,6 +226,13 @@ static void find_style(Diagram *diagram, Family *family) {
 
 /* ---- Arrays and collections of nodes ---- */
 
+/* A collection may hold a node twice while it moves it along. */
+static bool has_other_referrers(const Figure *node, const Figure *container) {
+    uint32_t own = 0;
+    FOR_EACH_ENTRY(entry, container) own += entry->target == node;
+    return node->referrer_count > own;
+}
+
 /* Buckets hold the heads of chains, and get arrows. A list of all the nodes, or a queue of some, only looks
  * into a structure that stands by itself. */
 static void name_nodes(Figure *container, const uint32_t *links_to) {
@@ -233,30 +240,75 @@ static void name_nodes(Figure *container, const uint32_t *links_to) {
     uint32_t inner = 0;
     FOR_EACH_ENTRY(entry, container) {
         const Figure *node = entry->target;
-        if (node && node->family)
-            inner += links_to[node->number] ||
-                     (!is_array && (node->referrer_count > 1 || node->object->id < container->object->id));
+        if (node && node->family && !node->family->is_table)
+            inner += links_to[node->number] || (!is_array && (has_other_referrers(node, container) ||
+                                                              node->object->id < container->object->id));
     }
     FOR_EACH_ENTRY(entry, container) {
         const Family *family = entry->target ? entry->target->family : NULL;
-        if (family && (inner >= (is_array ? LEAST_INNER : 1) || family->style == NODES_PLAIN))
+        if (family && !family->is_table &&
+            (inner >= (is_array ? LEAST_INNER : 1) || family->style == NODES_PLAIN))
             entry->kind = ENTRY_NAMED;
     }
 }
 
-/* Objects with parts of their own need the room to their right. */
-static bool holds_owners(const Figure *container) {
-    FOR_EACH_ENTRY(entry, container) {
-        if (entry->kind != ENTRY_PART || entry->target->form != FORM_RECORD) continue;
-        FOR_EACH_ENTRY(field, entry->target)
-            if (field->kind == ENTRY_PART) return true;
-    }
+/* A line of a table, or an object with parts of its own, needs the room to its right. */
+static bool needs_column(const Entry *element) {
+    const Figure *target = element->kind == ENTRY_PART ? element->target : NULL;
+    if (!target || target->form != FORM_RECORD) return target && target->family && target->family->is_table;
+    FOR_EACH_ENTRY(field, target)
+        if (field->kind == ENTRY_PART) return true;
     return false;
+}
+
+/* It stands beside the oldest container that holds it. Arrows from any other would cross all the rest. */
+static void name_what_stands_elsewhere(Diagram *diagram) {
+    const Figure **owners = ARENA_NEW(&diagram->arena, const Figure *, diagram->figures->len + 1);
+    for (int pass = 0; pass < 2; pass++) {
+        FOR_EACH_FIGURE(container, diagram) {
+            FOR_EACH_ENTRY(entry, container) {
+                if (!figure_is_container(container) || container->merged_into || !needs_column(entry))
+                    continue;
+                const Figure **owner = &owners[entry->target->number];
+                if (!*owner || container->object->id < (*owner)->object->id) *owner = container;
+                if (pass == 1 && *owner != container) entry->kind = ENTRY_NAMED;
+            }
+        }
+    }
+}
+
+static Figure *next_in_chain(const Figure *node) {
+    FOR_EACH_ENTRY(entry, node)
+        if (entry->kind == ENTRY_FORWARD) return entry->target;
+    return NULL;
+}
+
+static bool heads_chain(const Figure *container, const Entry *entry) {
+    const Family *family = entry->kind == ENTRY_PART ? entry->target->family : NULL;
+    return container->form == FORM_COLUMN && family && family->style == NODES_CHAINED && !family->is_table;
+}
+
+/* While a hash table grows, its chains stand beside the new buckets as soon as those lead to them. */
+static void name_what_has_moved(Diagram *diagram) {
+    ObjectId *newest = ARENA_NEW(&diagram->arena, ObjectId, diagram->figures->len + 1);
+    FOR_EACH_FIGURE(buckets, diagram) {
+        FOR_EACH_ENTRY(entry, buckets) {
+            for (const Figure *node = heads_chain(buckets, entry) ? entry->target : NULL;
+                 node && newest[node->number] < buckets->object->id; node = next_in_chain(node))
+                newest[node->number] = buckets->object->id;
+        }
+    }
+    FOR_EACH_FIGURE(buckets, diagram) {
+        FOR_EACH_ENTRY(entry, buckets)
+            if (heads_chain(buckets, entry) && newest[entry->target->number] != buckets->object->id)
+                entry->kind = ENTRY_NAMED;
+    }
 }
 
 static void settle_container(Figure *container) {
     bool has_parts = false, has_names = false;
-    if (holds_owners(container)) container->form = FORM_COLUMN;
+    FOR_EACH_ENTRY(entry, container)
+        if (needs_column(entry)) container->form = FORM_COLUMN;
     FOR_EACH_ENTRY(entry, container) {
         has_parts |= entry->kind == ENTRY_PART;
         has_names |= entry->kind == ENTRY_NAMED;
@@ -278,9 +330,10 @@ void diagram_find_roles(Diagram *diagram) {
                 entry->kind = ENTRY_NAMED;
         }
     }
-    FOR_EACH_FIGURE(figure, diagram) {
-        if (!figure_is_container(figure) || figure->merged_into) continue;
-        name_nodes(figure, links_to);
-        settle_container(figure);
-    }
+    FOR_EACH_FIGURE(figure, diagram)
+        if (figure_is_container(figure) && !figure->merged_into) name_nodes(figure, links_to);
+    name_what_stands_elsewhere(diagram);
+    name_what_has_moved(diagram);
+    FOR_EACH_FIGURE(figure, diagram)
+        if (figure_is_container(figure) && !figure->merged_into) settle_container(figure);
 }

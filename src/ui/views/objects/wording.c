@@ -104,14 +104,14 @@ static const char *grid_type(const Diagram *diagram, const Figure *grid, const c
     return format(diagram->scene, "%.*s%d]", (int)strlen(type) - 1, type, length);
 }
 
-static const char *title_of(const Diagram *diagram, const Figure *figure) {
+static const char *title_of(const Diagram *diagram, const Figure *figure, bool is_brief) {
     Scene *scene = diagram->scene;
     const ModelObject *object = figure->object;
     if (figure->form == FORM_FOLD) {
-        const char *count = format_count(scene, figure->hidden_count);
-        return !figure->hidden_count ? "…"
-                                     : format(scene, _("… %s more"),
-                                              format(scene, "%s%s", count, figure->is_open_ended ? "+" : ""));
+        const char *count = format(scene, "%s%s", format_count(scene, figure->hidden_count),
+                                   figure->is_open_ended ? "+" : "");
+        is_brief &= figure->family && figure->family->style == NODES_FORKED; /* many stand side by side */
+        return !figure->hidden_count ? "…" : format(scene, is_brief ? "… %s" : _("… %s more"), count);
     }
     const char *type = keep(scene, spell_object_type(object));
     if (figure->form == FORM_GRID) type = grid_type(diagram, figure, type);
@@ -120,7 +120,9 @@ static const char *title_of(const Diagram *diagram, const Figure *figure) {
     int32_t size = library_item_count(diagram->model, object);
     if (g_str_has_prefix(type, "ImmutableCollections$"))
         type = (const char *[]){"", "List.of", "Set.of", "Map.of"}[library_kind(object)];
-    if (size >= 0) type = format(scene, _("%s · size %s"), type, format_count(scene, (uint64_t)size));
+    FOR_EACH_ENTRY(entry, figure) is_brief &= !entry->gap_length;
+    if (size >= 0 && (!is_brief || figure->is_opened))
+        type = format(scene, _("%s · size %s"), type, format_count(scene, (uint64_t)size));
     return format(scene, "%s %s", format_id(scene, object->id), type);
 }
 
@@ -132,13 +134,15 @@ static bool needs_rows(const Figure *figure) {
     const Family *family = figure->family;
     bool has_parts_beside =
         family->has_parts && (family->style == NODES_FORKED || family->style == NODES_PLAIN);
-    return family->has_several_classes || has_parts_beside || values > MOST_VALUES_ACROSS;
+    return family->has_several_classes || has_parts_beside ||
+           values > (family->is_table ? MOST_VALUES_ACROSS : MOST_VALUES_IN_NODE);
 }
 
 void figure_find_words(const Diagram *diagram, Figure *figure) {
     const ModelObject *object = figure->object;
     figure->has_rows = needs_rows(figure);
-    figure->title = title_of(diagram, figure);
+    figure->title = title_of(diagram, figure, false);
+    figure->brief_title = figure->form > FORM_NODE ? title_of(diagram, figure, true) : figure->title;
     if (figure->form == FORM_FOLD) return;
     figure->note = format_id(diagram->scene, object->id);
     if (figure->form == FORM_VALUE)
