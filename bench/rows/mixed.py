@@ -21,9 +21,11 @@ def compare(name: str, program: Command, at_most: float) -> Figure:
 
 def hello_world() -> Figure:
     hello = ["-cp", classes("programs"), "Hello"]
-    # So short a run has lucky outliers, so neighbours are compared, and not the fastest of each.
-    pairs = [[run([JVMSCOPE, "run", mode, *hello]).seconds for mode in ("-Xmixed", "-Xint")]
-             for _ in range(100 * REPEATS)]
+    # Every second process can be half as slow again for seconds on end, whatever it runs. So each mode
+    # takes an even and an odd turn, and is compared with its neighbours.
+    turns = "-Xmixed", "-Xint", "-Xint", "-Xmixed"
+    rounds = [[run([JVMSCOPE, "run", mode, *hello]).seconds for mode in turns] for _ in range(50 * REPEATS)]
+    pairs = [((first + last) / 2, (second + third) / 2) for first, second, third, last in rounds]
     detail = "{:.1f} ms against {:.1f} ms".format(*(1000 * median(times) for times in zip(*pairs)))
     ratio = median(mixed / plain for mixed, plain in pairs)
     return Figure("hello world, over -Xint", ratio, detail, at_most=1 + NOISE)
