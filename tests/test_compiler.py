@@ -59,8 +59,21 @@ class Bets(Case):
                    for seed in (1, 2)}
         self.assertEqual(len(results), 2)
 
+    def test_a_sleeper_wakes_at_the_same_instruction_though_turns_are_run_through(self):
+        seen = str(self.assert_same_when_traced(*HOT, *self.scene("alone")))
+        self.assertGreaterEqual(len(set(re.findall(r"\d+", seen))), 5, seen)
+
     def test_intrinsics_and_locking_calls_take_their_steps(self):
         self.compare_with_java("natives")
+
+    def test_clones_are_made_and_refused_as_ever(self):
+        self.compare_with_java("clones")
+
+    def test_an_initialiser_runs_as_machine_code_and_other_threads_still_wait_for_it(self):
+        self.compare_with_java("initialiser")
+        printed = self.output("run", *HOT, DIAGNOSTIC, "-XX:+PrintInlining", *self.scene("initialiser"),
+                              executable=PLAIN)
+        self.assertRegex(printed, r"Table::scaled \(\d+ bytes\)   inline")
 
     def test_stores_pass_the_barrier_while_g1_marks(self):
         flags = ["-XX:+UseG1GC", "-Xmx16m", "-Xmn2m", "-XX:MaxTenuringThreshold=0", "-Xlog:gc",

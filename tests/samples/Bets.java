@@ -96,6 +96,20 @@ public class Bets {
         System.out.println(counter);
     }
 
+    // Between its naps the other thread has nothing to do, so this one runs through the ends of many turns.
+    static void alone() throws Exception {
+        Thread sleeper = new Thread(() -> {
+            for (long nap : new long[] {300_000, 2_500_000, 10_000, 700_000}) {
+                java.util.concurrent.locks.LockSupport.parkNanos(nap);
+                System.out.println(counter);
+            }
+        });
+        sleeper.start();
+        while (counter < 400_000) counter++;
+        sleeper.join();
+        race();
+    }
+
     // Each box is only ever in one array, and moves from one that marking has yet to see to one that it has seen.
     static void marking() {
         Box[][] shelves = new Box[40][40];
@@ -116,16 +130,78 @@ public class Bets {
 
     static void natives() {
         Object[] objects = {new Object(), "text", new Pair(1, "one"), new int[3]};
+        Class<?>[] types = {int.class, CharSequence.class, Record.class, Cloneable.class};
+        var weak = new java.lang.ref.WeakReference<>(objects[0]);
         StringBuffer locked = new StringBuffer();
         long total = 0;
         for (int i = 0; i < 2000; i++) {
             Object object = objects[i % 4];
             if (object.hashCode() == object.hashCode() && object.equals(objects[i % 3])) total += i;
+            total += (Pair.class.isInstance(object) ? 1 : 0) + (types[i % 4].isInstance(i % 5 == 0 ? null : object) ? 2 : 0);
+            total += (types[i % 3].isPrimitive() ? 4 : 0) + (weak.refersTo(i % 7 == 0 ? null : object) ? 8 : 0);
+            if (i == 1500) weak.clear();
             total += locked.append(i % 10).indexOf("9") + Arrays.copyOf(objects, i % 300).length;
             total += new java.util.concurrent.atomic.AtomicLong(i).addAndGet(total % 7);
         }
         System.out.println(total);
     }
+
+    static class Twin implements Cloneable {
+        int number;
+        Object other;
+
+        Twin copy() throws CloneNotSupportedException { return (Twin) super.clone(); }
+    }
+
+    static class Single {
+        Object copy() throws CloneNotSupportedException { return super.clone(); }
+    }
+
+    static void clones() throws Exception {
+        Twin twin = new Twin();
+        Twin[] twins = {twin, null};
+        long total = 0;
+        for (int i = 0; i < 3000; i++) {
+            Twin copy = twin.copy();
+            copy.number++;
+            copy.other = twins = twins.clone();
+            long[] cells = i == 2500 ? null : new long[i % 150 + 1];
+            try {
+                total += copy.number - twin.number + cells.clone().length + (twins[0].other == null ? 1 : 2);
+                if (i % 10 == 0) new Single().copy();
+            } catch (CloneNotSupportedException | NullPointerException e) {
+                if (i % 500 == 0) System.out.println(e);
+            }
+            twin = copy;
+        }
+        System.out.println(total + " " + twin.number + " " + twins.getClass());
+    }
+
+    // A final field is 0 until it is set, and a thread that comes meanwhile waits, however hot the code is.
+    static class Table {
+        static final int SCALE;
+        static final Thread READER = new Thread(Bets::readTable);
+        static long total;
+
+        static int scaled(int number) { return number * SCALE + 1; }
+
+        static void fill() { for (int i = 0; i < 40_000; i++) total += scaled(i); }
+
+        long peek() { return total; }
+
+        static {
+            fill();
+            table = new Table();
+            READER.start();
+            for (int i = 0; i < 40_000; i++) total += table.peek() % 3;
+            SCALE = Integer.parseInt("3");
+            fill();
+        }
+    }
+
+    static Table table;
+
+    static void readTable() { System.out.println(table.peek()); }
 
     static void pages() throws Exception {
         for (int i = 0; i < 1000; i++) sum(new int[10]);
@@ -142,8 +218,11 @@ public class Bets {
             case "nothing" -> nothing();
             case "overflow" -> overflow();
             case "race" -> race();
+            case "alone" -> alone();
             case "marking" -> marking();
             case "natives" -> natives();
+            case "clones" -> clones();
+            case "initialiser" -> Table.READER.join();
             default -> pages();
         }
     }

@@ -5,6 +5,7 @@
 #include "vm/heap/object.h"
 #include "vm/interpreter/frame.h"
 #include "vm/loading/dispatch.h"
+#include "vm/loading/initialize.h"
 
 /* The VM looks at the frames of these, or they are there only so that an object stays in one. */
 static const struct {
@@ -120,7 +121,8 @@ static bool would_change_steps(const Inquiry *inquiry, const Class *from, const 
 static CallTarget target_of(const Inquiry *inquiry, const Class *from, Method *method) {
     if (!method || method->access & ACC_ABSTRACT) return (CallTarget){.kind = TARGET_UNCERTAIN};
     if (method->access & ACC_NATIVE) return (CallTarget){.kind = TARGET_NATIVE};
-    if (method->holder->state != CLASS_INITIALIZED) return (CallTarget){.kind = TARGET_UNSEEN};
+    if (!method_needs_no_init_check(inquiry->root, method->holder))
+        return (CallTarget){.kind = TARGET_UNSEEN};
 
     if (method->entry == ENTRY_UNPREPARED) method_prepare(inquiry->vm, method);
     if (method->entry != ENTRY_BYTECODE) return (CallTarget){.kind = TARGET_NATIVE};

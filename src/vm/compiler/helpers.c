@@ -108,6 +108,19 @@ uint64_t machine_new_array(Vm *vm, Slot *arguments) {
     return new_of(vm, arguments[0].ref ? mirror_class(vm, arguments[0].ref)->array_class : NULL, arguments);
 }
 
+uint64_t machine_clone(Vm *vm, Slot *arguments) {
+    Ref original = arguments[0].ref;
+    const Class *class = class_of(vm, original);
+    size_t size = object_size(vm, object_at(vm, original)),
+           header = class->element ? ARRAY_HEADER_SIZE : OBJECT_HEADER_SIZE;
+    bool is_plain = class_is_assignable(class, vm->known.cloneable) && class->strength == STRENGTH_STRONG &&
+                    !class->has_finalizer && size < LEAST_CHARGED_COPY;
+    arguments[1] = slot_int(class->element ? array_length(vm, original) : 0);
+    Ref copy = (Ref)new_of(vm, is_plain ? class : NULL, arguments);
+    if (copy) object_copy(vm, original, header, copy, header, size - header);
+    return copy;
+}
+
 uint64_t machine_arraycopy(Vm *vm, Slot *arguments) {
     Ref from = arguments[0].ref, to = arguments[2].ref;
     int32_t from_start = arguments[1].i, to_start = arguments[3].i, count = arguments[4].i;

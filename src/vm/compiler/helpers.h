@@ -39,6 +39,7 @@ Helper machine_keep_alive;   /* [object] */
 Helper machine_new;          /* [class, length, site], or 0 */
 Helper machine_new_instance; /* [its mirror, nothing, site], or 0 */
 Helper machine_new_array;    /* [the mirror of its elements, length, site], or 0 */
+Helper machine_clone;        /* [the original, nothing, site], or 0 */
 Helper machine_lock;         /* [object], or 0 */
 Helper machine_unlock;       /* [object], or 0 */
 Helper machine_remainder;    /* [double, double] */

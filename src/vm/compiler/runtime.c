@@ -14,7 +14,8 @@ enum { MOST_FUEL = 1 << 18, FUEL_FOR_STEPS = 3 * MOST_FUEL };
 
 static bool refuel(Vm *vm) {
     MachineState *machine = &vm->compiler.machine;
-    uint64_t allowed = MIN(scheduler_allowance(&vm->scheduler, false), steps_until_deadline(&vm->tracer) / 2);
+    uint64_t allowed =
+        MIN(scheduler_lone_allowance(machine->entry.thread), steps_until_deadline(&vm->tracer) / 2);
     if (allowed <= FUEL_RESERVE) return false;
     machine->fuel = machine->entry.fuel_granted =
         (int64_t)MIN(allowed - FUEL_RESERVE, MOST_FUEL) * FUEL_PER_INSTRUCTION + FUEL_FOR_STEPS;
@@ -25,6 +26,7 @@ static void settle(Vm *vm, int64_t debt) {
     const MachineState *machine = &vm->compiler.machine;
     uint64_t burnt = (uint64_t)(machine->entry.fuel_granted - machine->fuel + debt);
     scheduler_charge(&vm->scheduler, false, burnt / FUEL_PER_INSTRUCTION);
+    scheduler_pass_slices(vm);
     vm->tracer.step_count += burnt % FUEL_PER_INSTRUCTION;
 }
 

@@ -11,7 +11,8 @@
  *
  * It pays fuel for every bytecode, but in arrears, at calls, returns and jumps back. To be able to, it stops
  * while FUEL_RESERVE is left. The interpreter runs the rest, so that turns end and steps are announced at the
- * very same instruction as without machine code. */
+ * very same instruction as without machine code. A turn that only leads to the same thread's next is run
+ * through. */
 #pragma once
 
 #include "vm/compiler/code_cache.h"

@@ -20,13 +20,13 @@ typedef struct {
     bool is_provisional; /* the next run has to be linked again */
 } Linking;
 
-/* While a class is being initialised only one thread may use it, so the check cannot be dropped yet.
+/* While a class is being initialised only one thread may use it, so mostly the check cannot be dropped yet.
  * Nor while the memory model has to hear of each use, as it does anyway of those of a field. */
 static bool require_initialized(Linking *linking, Class *class) {
     if (!class_initialize(linking->thread, class)) return false;
     bool gives_edge = memory_watches_class(linking->thread->vm, class) &&
                       opcode_info[linking->bytecode.opcode].operands != OPERANDS_FIELD;
-    linking->is_provisional = class->state != CLASS_INITIALIZED || gives_edge;
+    linking->is_provisional = !method_needs_no_init_check(linking->method, class) || gives_edge;
     if (gives_edge) memory_stop_if_spent(linking->thread->vm);
     return true;
 }
@@ -170,7 +170,7 @@ static bool link_invoke(Linking *linking) {
     if (method_handles_needs_linking(thread->vm, method)) return link_call_site(linking);
     if (opcode == OP_invokestatic) {
         if (!require_initialized(linking, method->holder)) return false;
-    } else if (opcode == OP_invokespecial || method_is_fixed(method)) {
+    } else if (opcode == OP_invokespecial || method_is_fixed(method) || named->element) {
         if (opcode == OP_invokespecial) method = select_special(linking, named, method, ref);
         linking->operation = DO_INVOKE_FIXED;
     } else {

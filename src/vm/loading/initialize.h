@@ -10,3 +10,9 @@ MUST_CHECK bool class_link(Thread *thread, Class *class);
 
 /* Succeeds at once if this very thread is initialising the class, and waits if another is. */
 MUST_CHECK bool class_initialize(Thread *thread, Class *class);
+
+/* A thread gets into a class's static method only once it may use the class, so that method never has to wait
+ * for it, even while it is being initialised. */
+static inline bool method_needs_no_init_check(const Method *method, const Class *class) {
+    return class->state == CLASS_INITIALIZED || (method->holder == class && method->access & ACC_STATIC);
+}

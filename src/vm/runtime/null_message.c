@@ -23,9 +23,11 @@ static uint16_t source_of(const Message *message, uint32_t pc, uint32_t slot) {
     return method_flow(message->method)[pc]->slots[slot].source;
 }
 
+/* As Class.getName() has it, even for an array. */
 static void append_class(GString *text, const char *name) {
-    descriptor_append_class(text, name,
-                            !g_str_equal(name, "java/lang/Object") && !g_str_equal(name, "java/lang/String"));
+    bool is_short = g_str_equal(name, "java/lang/Object") || g_str_equal(name, "java/lang/String");
+    g_autofree char *dotted = g_strdelimit(g_strdup(name), "/", '.');
+    g_string_append(text, dotted + (is_short ? strlen("java.lang.") : 0));
 }
 
 static void append_method(const Message *message, uint16_t index) {

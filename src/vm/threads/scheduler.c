@@ -8,6 +8,8 @@
 
 enum { SHORTEST_SLICE = 10000, LONGEST_SLICE = 30000, FIRST_FREE_JAVA_ID = 4 };
 
+enum { LONGEST_WITHOUT_LOOKING_AROUND = 1000 * 1000 };
+
 enum { HOUSEKEEPING_STRETCH = 500 * 1000, STRETCHES_BEFORE_YIELDING = 200 };
 
 /* Work that takes less than this is paid for by the instructions around it. */
@@ -122,23 +124,53 @@ void scheduler_wait(Thread *thread, Awaited awaited, GQueue *queue, int64_t nano
     end_turn(thread, TURN_WAITS);
 }
 
+static uint64_t end_of_slice(const Vm *vm, uint64_t start) {
+    return start + SHORTEST_SLICE +
+           scramble(scramble(vm->options.seed) + start) % (LONGEST_SLICE - SHORTEST_SLICE);
+}
+
+static Thread *first_sleeper(const Scheduler *scheduler) {
+    return g_sequence_is_empty(scheduler->timers)
+               ? NULL
+               : g_sequence_get(g_sequence_get_begin_iter(scheduler->timers));
+}
+
 /* What has to be seen to between two turns. False if the viewer has gone. */
 static bool begin_slice(Vm *vm) {
     Scheduler *scheduler = &vm->scheduler;
-    while (!scheduler->is_controlled && !g_sequence_is_empty(scheduler->timers)) {
-        Thread *sleeper = g_sequence_get(g_sequence_get_begin_iter(scheduler->timers));
-        if (sleeper->wake_time > os_uptime(vm)) break;
-        scheduler_wake(sleeper);
-    }
+    while (!scheduler->is_controlled && first_sleeper(scheduler) &&
+           first_sleeper(scheduler)->wake_time <= os_uptime(vm))
+        scheduler_wake(first_sleeper(scheduler));
     os_poll_input(vm);
     os_poll_signal(vm);
     management_poll(vm);
-    uint64_t draw = scramble(scramble(vm->options.seed) + scheduler->instruction_count);
-    scheduler->slice_end =
-        scheduler->instruction_count + SHORTEST_SLICE + draw % (LONGEST_SLICE - SHORTEST_SLICE);
-    if (scheduler->is_controlled) scheduler->slice_end = 0;
+    scheduler->looked_around_at = scheduler->instruction_count;
+    scheduler->slice_end = scheduler->is_controlled ? 0 : end_of_slice(vm, scheduler->instruction_count);
     task_yield();
     return tracer_poll_viewer(vm);
+}
+
+/* Only a signal or the viewer may then have to wait, and neither comes at a set instruction. */
+uint64_t scheduler_lone_allowance(const Thread *thread) {
+    const Vm *vm = thread->vm;
+    const Scheduler *scheduler = &vm->scheduler;
+    uint64_t usual = scheduler_allowance(scheduler, false), now = scheduler->instruction_count;
+    if (!usual || scheduler->is_controlled || scheduler->ready.head || vm->os.readers.head ||
+        vm->management.notices || thread_has_orders(thread))
+        return usual;
+    uint64_t end =
+        MIN(scheduler->looked_around_at + LONGEST_WITHOUT_LOOKING_AROUND, scheduler->background.due);
+    const Thread *sleeper = first_sleeper(scheduler);
+    if (sleeper)
+        end = MIN(end,
+                  now + (uint64_t)MAX(sleeper->wake_time - os_uptime(vm), 0) / NANOSECONDS_PER_INSTRUCTION);
+    return MAX(usual, end - MIN(now, end));
+}
+
+void scheduler_pass_slices(Vm *vm) {
+    Scheduler *scheduler = &vm->scheduler;
+    while (scheduler->slice_end < scheduler->instruction_count)
+        scheduler->slice_end = end_of_slice(vm, scheduler->slice_end);
 }
 
 void scheduler_look_around(Thread *thread) {

@@ -16,6 +16,7 @@ enum { NANOSECONDS_PER_INSTRUCTION = 2 };
 typedef struct {
     uint64_t instruction_count; /* of all threads so far, outside housekeeping */
     uint64_t slice_end;         /* the count at which the running thread's turn is over */
+    uint64_t looked_around_at;  /* the count */
     Background background;
     struct {
         uint64_t left;       /* instructions, until it is time to look up */
@@ -46,6 +47,13 @@ static inline uint64_t scheduler_allowance(const Scheduler *scheduler, bool is_h
     uint64_t end = MIN(scheduler->slice_end, scheduler->background.due);
     return end - MIN(scheduler->instruction_count, end);
 }
+
+/* The same, for code that cannot affect any other thread. While there is none to take over, it may run on
+ * past the ends of its turns, and must then call scheduler_pass_slices. */
+uint64_t scheduler_lone_allowance(const Thread *thread);
+
+/* Begins the turns that have been run into, just as they would have been begun one by one. */
+void scheduler_pass_slices(Vm *vm);
 
 static inline void scheduler_charge(Scheduler *scheduler, bool is_housekeeping, uint64_t instructions) {
     if (is_housekeeping)

@@ -58,6 +58,33 @@ static Node *get_class(Builder *builder, G_GNUC_UNUSED const Method *method) {
     return load_fixed(builder, class, offsetof(Class, mirror), 'L');
 }
 
+static Node *mirrored_class_id(Builder *builder) {
+    return load_field(builder, argument(builder, 0), builder->vm->known.mirror_class, 'I');
+}
+
+static Node *is_instance(Builder *builder, G_GNUC_UNUSED const Method *method) {
+    return look_up(builder, class_id_of(builder, argument(builder, 1)), ASK_INSTANCE,
+                   mirrored_class_id(builder));
+}
+
+static Node *one_if(Graph *graph, Test test) {
+    return graph_add(graph, (Node){{test.a, test.b, graph_int(graph, 1), graph_int(graph, 0)},
+                                   .op = IR_SELECT,
+                                   .type = SLOT_INT,
+                                   .condition = test.condition});
+}
+
+static Node *is_primitive(Builder *builder, G_GNUC_UNUSED const Method *method) {
+    Graph *graph = builder->graph;
+    Node *class = look_up(builder, mirrored_class_id(builder), ASK_CLASS, graph_int(graph, 0));
+    return one_if(graph, is_not_zero(graph, load_fixed(builder, class, offsetof(Class, primitive), 'B')));
+}
+
+static Node *refers_to(Builder *builder, G_GNUC_UNUSED const Method *method) {
+    Node *referent = load_field(builder, argument(builder, 0), builder->vm->known.reference_referent, 'L');
+    return one_if(builder->graph, (Test){IS_EQ, referent, argument(builder, 1)});
+}
+
 static Node *current_thread(Builder *builder, G_GNUC_UNUSED const Method *method) {
     Node *thread = load_fixed(builder, builder->graph->vm, offsetof(Vm, compiler.machine.entry.thread), 'J');
     return load_fixed(builder, thread, offsetof(Thread, object), 'L');
@@ -70,8 +97,8 @@ static Node *arraycopy(Builder *builder, const Method *method) {
     return NULL;
 }
 
-static Node *allocate_by_mirror(Builder *builder, Helper *helper, Node *mirror, Node *length) {
-    pass_to_helper(builder, 0, mirror);
+static Node *allocate_like(Builder *builder, Helper *helper, Node *model, Node *length) {
+    pass_to_helper(builder, 0, model);
     pass_to_helper(builder, 1, length);
     pass_to_helper(builder, 2, site_of(builder));
     Node *object = call_helper(builder, helper, "allocate", SLOT_REF);
@@ -80,12 +107,15 @@ static Node *allocate_by_mirror(Builder *builder, Helper *helper, Node *mirror, 
 }
 
 static Node *allocate_instance(Builder *builder, G_GNUC_UNUSED const Method *method) {
-    return allocate_by_mirror(builder, machine_new_instance, argument(builder, 1),
-                              graph_int(builder->graph, 0));
+    return allocate_like(builder, machine_new_instance, argument(builder, 1), graph_int(builder->graph, 0));
 }
 
 static Node *new_array(Builder *builder, G_GNUC_UNUSED const Method *method) {
-    return allocate_by_mirror(builder, machine_new_array, argument(builder, 0), argument(builder, 1));
+    return allocate_like(builder, machine_new_array, argument(builder, 0), argument(builder, 1));
+}
+
+static Node *clone_object(Builder *builder, G_GNUC_UNUSED const Method *method) {
+    return allocate_like(builder, machine_clone, argument(builder, 0), graph_int(builder->graph, 0));
 }
 
 /* Native memory, an object's header, and any use of Unsafe once a program has got hold of it are for the real
@@ -138,16 +168,17 @@ static const Intrinsic intrinsics[] = {
     {"java/lang/Float", "*", same_bits, 0},
     {"java/lang/Double", "*", same_bits, 0},
     {"java/lang/Object", "getClass", get_class, 0},
+    {"java/lang/Object", "clone", clone_object, WRITES | HAS_DETOURS},
     {"java/lang/Object", "hashCode", run_native, 0},
-    {"java/lang/Class", "isInstance", run_native, 0},
+    {"java/lang/Class", "isInstance", is_instance, 0},
     {"java/lang/Class", "isArray", run_native, 0},
     {"java/lang/Class", "isInterface", run_native, 0},
-    {"java/lang/Class", "isPrimitive", run_native, 0},
+    {"java/lang/Class", "isPrimitive", is_primitive, 0},
     {"java/lang/System", "arraycopy", arraycopy, WRITES | HAS_DETOURS},
     {"java/lang/System", "identityHashCode", run_native, 0},
     {"java/lang/Thread", "currentThread", current_thread, 0},
     {"java/lang/Thread", "currentCarrierThread", current_thread, 0},
-    {"java/lang/ref/Reference", "refersTo0", run_native, 0},
+    {"java/lang/ref/Reference", "refersTo0", refers_to, 0},
     {"java/lang/reflect/Array", "newArray", new_array, WRITES | HAS_DETOURS},
     {UNSAFE, "allocateInstance", allocate_instance, WRITES | HAS_DETOURS},
     {UNSAFE, "loadFence", do_nothing, 0},

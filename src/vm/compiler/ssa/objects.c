@@ -189,11 +189,11 @@ static bool is_final_static(const Class *class, size_t offset) {
     return false;
 }
 
-/* The instruction is linked, so the class is initialised, and its final numbers are constants. */
+/* Once a class is initialised, its final numbers are constants. */
 static Node *get_static(Builder *builder, char type) {
     const Class *class = builder->ip->class;
     size_t offset = (size_t)builder->ip->operand;
-    if (type == 'L' || !is_final_static(class, offset))
+    if (type == 'L' || class->state != CLASS_INITIALIZED || !is_final_static(class, offset))
         return load_field(builder, mirror_of(builder, class), offset, type);
     return graph_constant(builder->graph, descriptor_slot_type(type),
                           value_load(object_address(builder->vm, class->mirror, offset), type).l);
