@@ -5,5 +5,6 @@ VISUALVM ?= /usr/share/visualvm
 .PHONY: test-visualvm
 
 test-visualvm:
+	@test -d $(VISUALVM) || scripts/install-packages visualvm
 	@$(MAKE) --no-print-directory -j$(JOBS) all
 	@BUILD=$(BUILD) VISUALVM=$(VISUALVM) python3 -B tests/run.py test_heap_dumps.VisualVm

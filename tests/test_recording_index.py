@@ -66,3 +66,27 @@ class Index(TestCase):
             run = self.opened(blocks[:last] + added + blocks[last:], "--at", step + 9)
             self.assertEqual((run.returncode, run.stderr.count("\n")), (1, 1) if message else (0, 0))
             self.assertIn(message, run.stderr)
+
+    def test_a_keyframe_of_many_blocks_is_read_ahead_and_one_bad_block_in_it_is_told(self):
+        source = self.write("Many.java", """public class Many {
+            public static void main(String[] args) {
+                long[][] rows = new long[20_000][];
+                for (int i = 0; i < rows.length; i++) (rows[i] = new long[50])[i % 50] = i;
+                for (int i = 0; i < 100_000; i++) rows[0][0]++;
+            }
+        }""")
+        file = self.folder / "run.jvms"
+        self.output("record", "-o", file, "-Xms64m", "-Xmx64m", source, executable=PLAIN)
+        self.opening, blocks = file.read_bytes()[:OPENING_SIZE], split(file.read_bytes())
+        parts = [index for index, (fields, _) in enumerate(blocks) if fields[0] == KEYFRAME]
+        options = ["--at", blocks[parts[-1]][0][4] + 9, "--object", 19_000]
+        self.assertGreater(len(parts), 32)
+        bare = [block for block in blocks if block[0][0] not in (PAST, KEYFRAME, REPEAT)]
+        run = self.opened(blocks, *options)
+        self.assertEqual((run.returncode, run.stdout), (0, self.opened(bare, *options).stdout))
+
+        fields, _ = blocks[max(index for index in parts if blocks[index][0][2] > 200_000)]
+        fields[2] += 1
+        run = self.opened(blocks, *options)
+        self.assertEqual((run.returncode, run.stdout, run.stderr.count("\n")), (1, "", 1))
+        self.assertIn("is damaged", run.stderr)

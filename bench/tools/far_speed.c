@@ -1,6 +1,7 @@
 /* Takes a recording, or the options and the program of `jvmscope run`. Goes to the end as the window's End
  * key does, and then jumps about in the whole run, with no pause in which the history could fill. Prints the
- * milliseconds to the end, the median and the longest jump, and the checkpoints with their megabytes. */
+ * milliseconds to the end, the median and the longest jump, the checkpoints with their megabytes, and the
+ * steps. */
 #include "app/cli/options.h"
 #include "replay/session.h"
 #include "tool.h"
@@ -31,6 +32,7 @@ int main(G_GNUC_UNUSED int count, char **arguments) {
     }
     print_median_and_longest(jumps, JUMP_COUNT);
     const Checkpoints *checkpoints = &session_playhead(session)->debuggee->checkpoints;
-    printf("%u %f\n", checkpoints->all->len, (double)checkpoints_size(checkpoints) / MB);
+    printf("%u %f %" PRIu64 "\n", checkpoints->all->len, (double)checkpoints_size(checkpoints) / MB,
+           session_horizon(session)->last_step);
     return 0;
 }

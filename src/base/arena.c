@@ -13,10 +13,17 @@ struct ArenaBlock {
     bool is_mapped; /* and not from malloc */
 };
 
+static ArenaBlock *map_block(Arena *arena, size_t size) {
+    ArenaBlock *spare = size == HUGE_BLOCK ? arena->spares : NULL;
+    if (!spare) return pages_reserve_densely(size);
+    arena->spares = spare->older;
+    return memset(spare, 0, size);
+}
+
 static void add_block(Arena *arena, size_t needed) {
     size_t size = needed + sizeof(ArenaBlock);
     size = arena->used < HUGE_FROM ? MAX(size, MAX(arena->used, SMALLEST_BLOCK)) : align_up(size, HUGE_BLOCK);
-    ArenaBlock *mapped = size >= HUGE_BLOCK ? pages_reserve_densely(size) : NULL;
+    ArenaBlock *mapped = size >= HUGE_BLOCK ? map_block(arena, size) : NULL;
     ArenaBlock *block = mapped ? mapped : g_malloc0(size);
     *block = (ArenaBlock){arena->blocks, size, mapped != NULL};
     arena->blocks = block;
@@ -53,8 +60,22 @@ static void free_newest_block(Arena *arena) {
     }
 }
 
+void arena_recycle(Arena *arena) {
+    for (ArenaBlock *block; (block = arena->blocks);) {
+        if (block->is_mapped && block->size == HUGE_BLOCK) {
+            arena->blocks = block->older;
+            block->older = arena->spares;
+            arena->spares = block;
+        } else {
+            free_newest_block(arena);
+        }
+    }
+    *arena = (Arena){.spares = arena->spares};
+}
+
 void arena_clear(Arena *arena) {
-    while (arena->blocks) free_newest_block(arena);
+    arena_recycle(arena);
+    for (arena->blocks = arena->spares; arena->blocks;) free_newest_block(arena);
     *arena = (Arena){0};
 }
 

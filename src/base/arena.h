@@ -8,6 +8,7 @@ typedef struct ArenaBlock ArenaBlock;
 /* A zeroed Arena is empty and ready. */
 typedef struct {
     ArenaBlock *blocks;
+    ArenaBlock *spares; /* see arena_recycle */
     uint8_t *next;
     size_t left;
     size_t used; /* bytes handed out */
@@ -23,6 +24,10 @@ char *arena_strdup(Arena *arena, const char *text);
 
 /* Frees everything, and leaves the arena empty. */
 void arena_clear(Arena *arena);
+
+/* The same, but keeps its large blocks for what it hands out next. Fresh memory from the system can take
+ * longer than filling it does. */
+void arena_recycle(Arena *arena);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arena, arena_clear)
 

@@ -278,8 +278,7 @@ static SkipTarget skip_for(Target target) {
 
 static void start_afresh(Playhead *playhead) {
     playhead_let_go(playhead);
-    g_autoptr(Model) empty = model_new();
-    model_swap(playhead->model, empty);
+    model_reset(playhead->model);
     playhead->source = source_new(playhead->debuggee);
 }
 

@@ -335,6 +335,19 @@ TEST(a_download_is_a_zip_of_the_folder) {
     assert_true(archive_has(archive, "class/课.json"));
 }
 
+TEST(a_file_that_lies_too_deep_is_not_silently_left_out) {
+    const char *deep = "data/1/2/3/4/5/6/7/8/9/10/11/12/13/14/15/16";
+    g_autofree char *file = g_build_filename(deep, "words.txt", NULL);
+    assert_int_equal(g_mkdir_with_parents(deep, 0700), 0);
+    write_file(file, "words");
+    g_autoptr(GHashTable) bundle = bundle_new();
+    cJSON *lesson = cJSON_Parse("{\"arguments\": \"data\"}");
+    g_auto(Error) error = {0};
+    assert_false(bundle_add_named(bundle, lesson, folder, &error));
+    assert_contains(error.message, "15/16 lies 16 folders deep");
+    cJSON_Delete(lesson);
+}
+
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 int main(void) {
@@ -346,6 +359,7 @@ int main(void) {
         IN_FOLDER(input_data_and_a_choice_of_thread_go_with_the_lesson),
         IN_FOLDER(a_collection_is_named_by_its_number),
         cmocka_unit_test(a_box_edits_by_characters_and_words),
+        IN_FOLDER(a_file_that_lies_too_deep_is_not_silently_left_out),
         IN_FOLDER(a_download_is_a_zip_of_the_folder),
     };
     g_autofree char *current = root = g_get_current_dir();

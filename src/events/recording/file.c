@@ -4,6 +4,7 @@
 #include "events/codec.h"
 #include "events/events.h"
 #include "events/recording/migration.h"
+#include "events/recording/read_ahead.h"
 #include "platform/files.h"
 
 #include <zstd.h>
@@ -319,13 +320,16 @@ bool recording_file_has_keyframe_in(const RecordingFile *file, uint64_t first_st
 
 /* ---- Events ---- */
 
+enum { FEW_BLOCKS = 16 }; /* are not worth a thread */
+
 struct RecordingReader {
     const RecordingFile *file;
     Section section;
     size_t next_block, end_block;
     uint8_t *bytes;
     size_t size;
-    uint8_t *prefix; /* the run's first block, once a keyframe has needed it */
+    uint8_t *prefix;  /* the run's first block, once a keyframe has needed it */
+    ReadAhead *ahead; /* in a keyframe, or NULL */
     Decoder *decoder;
     Migration migration;
     bool has_sequel; /* see migrate_event */
@@ -338,6 +342,7 @@ RecordingReader *recording_reader_new(const RecordingFile *file) {
 }
 
 void recording_reader_free(RecordingReader *reader) {
+    read_ahead_free(reader->ahead);
     decoder_free(reader->decoder);
     g_free(reader->bytes);
     g_free(reader->prefix);
@@ -348,6 +353,7 @@ void recording_reader_go_to(RecordingReader *reader, Section section, size_t key
     const RecordingFile *file = reader->file;
     size_t before = keyframe ? keyframe_at(file, keyframe - 1)->blocks[section] : 0,
            own = keyframe_at(file, keyframe)->blocks[section];
+    g_clear_pointer(&reader->ahead, read_ahead_free);
     reader->section = section;
     reader->next_block = section == SECTION_RUN ? own : before;
     reader->end_block = section == SECTION_RUN ? file->blocks[section]->len : own;
@@ -355,17 +361,34 @@ void recording_reader_go_to(RecordingReader *reader, Section section, size_t key
     reader->has_sequel = false;
 }
 
+static uint8_t *read_block(const RecordingReader *reader, size_t number, Error *error) {
+    const RecordingFile *file = reader->file;
+    Bytes prefix = {reader->prefix, block_at(file, SECTION_RUN, 0)->header.size};
+    return read_unpacked(file, block_at(file, reader->section, number),
+                         reader->section == SECTION_KEYFRAME ? prefix : (Bytes){0}, error);
+}
+
+/* A block that fails is read once more by the reader itself, which can then say why. */
+static uint8_t *fetch_block(const void *context, size_t number, size_t *size) {
+    const RecordingReader *reader = context;
+    g_auto(Error) error = {0};
+    *size = block_at(reader->file, reader->section, number)->header.size;
+    return read_block(reader, number, &error);
+}
+
 static bool turn_to_next_block(RecordingReader *reader, Error *error) {
     const RecordingFile *file = reader->file;
     if (reader->next_block == reader->end_block) return false;
-    const Block *block = block_at(file, reader->section, reader->next_block++),
-                *first = block_at(file, SECTION_RUN, 0);
-    bool has_prefix = reader->section == SECTION_KEYFRAME;
-    if (has_prefix && !reader->prefix && !(reader->prefix = read_unpacked(file, first, (Bytes){0}, error)))
+    size_t number = reader->next_block++;
+    const Block *block = block_at(file, reader->section, number);
+    if (reader->section == SECTION_KEYFRAME && !reader->prefix &&
+        !(reader->prefix = read_unpacked(file, block_at(file, SECTION_RUN, 0), (Bytes){0}, error)))
         return false;
     g_free(reader->bytes);
-    reader->bytes = read_unpacked(
-        file, block, has_prefix ? (Bytes){reader->prefix, first->header.size} : (Bytes){0}, error);
+    reader->bytes = reader->ahead ? read_ahead_take(reader->ahead) : NULL;
+    if (reader->section == SECTION_KEYFRAME && !reader->ahead && reader->end_block - number > FEW_BLOCKS)
+        reader->ahead = read_ahead_new(fetch_block, reader, number + 1, reader->end_block);
+    if (!reader->bytes) reader->bytes = read_block(reader, number, error);
     reader->size = !reader->bytes              ? 0
                    : block == last_block(file) ? block->header.whole_size
                                                : block->header.size;

@@ -49,6 +49,11 @@ static void add_tree(Gathering *gathering, const char *name, const char *path, b
         (!only_code || !depth || files_has_ending(path, ".class") || files_has_ending(path, ".java")))
         add_file(gathering, name, path);
     g_autoptr(GPtrArray) children = files_list(path);
+    if (children->len && depth == MOST_DEPTH && !only_code && !gathering->error->message)
+        error_set(
+            gathering->error,
+            _("%s lies %d folders deep, which is too deep for a lesson. Move what it holds further up."),
+            path, MOST_DEPTH);
     for (guint i = 0; i < children->len && depth < MOST_DEPTH && !gathering->error->message; i++) {
         g_autofree char *own = g_path_get_basename(children->pdata[i]),
                         *whole = g_build_filename(name, own, NULL);

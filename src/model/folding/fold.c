@@ -27,6 +27,18 @@ static void clear_state(Model *model) {
     model_metaspace_clear(&model->metaspace);
 }
 
+/* Its objects stay readable until the memory is given to those of a new state. */
+static Arena take_object_memory(Model *model) {
+    Arena memory = model->heap.objects.memory.arena;
+    model->heap.objects.memory.arena = (Arena){0};
+    return memory;
+}
+
+static void give_object_memory(Model *model, Arena memory) {
+    arena_recycle(&memory);
+    model->heap.objects.memory.arena = memory;
+}
+
 Model *model_new(void) {
     Model *model = g_new0(Model, 1);
     init_state(model);
@@ -47,6 +59,14 @@ void model_free(Model *model) {
     g_free(model->stage_class);
     g_free(model->failure);
     g_free(model);
+}
+
+void model_reset(Model *model) {
+    Arena memory = take_object_memory(model);
+    Model *old = model_new();
+    model_swap(model, old);
+    model_free(old);
+    give_object_memory(model, memory);
 }
 
 Snapshot *model_take_past(const Model *model, size_t *tally) {
@@ -101,8 +121,10 @@ static void fold_step(Model *model, const Event *event) {
 static void fold_keyframe(Model *model, const KeyframeEvent *keyframe) {
     if (model->is_skipping && keyframe->step > 0)
         model->settled_from = align_up(keyframe->step + 1, model->schedule.has_company ? SHARING_ERA : 1);
+    Arena memory = take_object_memory(model);
     clear_state(model);
     init_state(model);
+    give_object_memory(model, memory);
     model->step = keyframe->step;
     model->mark_layout = keyframe->mark_layout;
     model->heap.next_object = keyframe->next_object;

@@ -20,6 +20,9 @@ void model_restore_past(Model *model, const Snapshot *past);
 /* Exchanges all that they hold. */
 void model_swap(Model *model, Model *other);
 
+/* Makes it as it was when new. */
+void model_reset(Model *model);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
 /* The last step at which a keyframe leaves time to settle by `step`. */
