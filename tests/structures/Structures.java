@@ -14,6 +14,7 @@ public class Structures {
             case "Expression" -> Expression.main(rest);
             case "Homework" -> Homework.main(rest);
             case "Josephus" -> Josephus.main(rest);
+            case "Knots" -> Knots.main(rest);
             case "Library" -> Library.main(rest);
             case "LruCache" -> LruCache.main(rest);
             case "MergeSort" -> MergeSort.main(rest);

@@ -161,6 +161,7 @@ TEST(every_structure_can_be_read_and_no_text_overlaps) {
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) check_run(programs[i], 25, true);
     check_run("Assorted", 25, false);
     check_run("Big", 25, false);
+    check_run("Knots", 1, false);
 }
 
 TEST(no_text_overlaps_among_random_links) {

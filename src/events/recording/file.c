@@ -389,9 +389,8 @@ static bool turn_to_next_block(RecordingReader *reader, Error *error) {
     if (reader->section == SECTION_KEYFRAME && !reader->ahead && reader->end_block - number > FEW_BLOCKS)
         reader->ahead = read_ahead_new(fetch_block, reader, number + 1, reader->end_block);
     if (!reader->bytes) reader->bytes = read_block(reader, number, error);
-    reader->size = !reader->bytes              ? 0
-                   : block == last_block(file) ? block->header.whole_size
-                                               : block->header.size;
+    bool is_last = reader->section == SECTION_RUN && number + 1 == reader->end_block;
+    reader->size = !reader->bytes ? 0 : is_last ? block->header.whole_size : block->header.size;
     decoder_reset(reader->decoder);
     return reader->bytes != NULL;
 }

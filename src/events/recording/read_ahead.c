@@ -41,7 +41,7 @@ ReadAhead *read_ahead_new(BlockFetcher *fetch, const void *context, size_t first
     *ahead = (ReadAhead){fetch, context, first, .end = end};
     g_mutex_init(&ahead->lock);
     g_cond_init(&ahead->changed);
-    ahead->task = task_start("read ahead", fetch_all, ahead);
+    ahead->task = task_start("read-ahead", fetch_all, ahead);
     return ahead;
 }
 

@@ -336,7 +336,7 @@ static bool fit_few(Plan *plan) {
         if (is_last_scale(layout)) break;
     }
     /* What must be panned anyway had better be readable. */
-    layout->scale = MAX(layout->scale, MIN(layout->scale / (SCALE_RATIO * SCALE_RATIO), READABLE_SCALE));
+    layout->scale = clamp(READABLE_SCALE, layout->scale, layout->scale / (SCALE_RATIO * SCALE_RATIO));
     arrange_all(plan, layout->page_width / layout->scale);
     return pack(plan);
 }

@@ -179,8 +179,11 @@ static float widest_cell(const Diagram *diagram, const Figure *figure, bool with
     return width;
 }
 
-static const Figure *part_at(const Entry *entry) {
-    return entry_gives_shape(entry) && figure_is_shown(entry->laid_target) ? entry->laid_target : NULL;
+/* NULL unless it has been measured. Containers come last, from the latest that was found. */
+static const Figure *part_at(const Figure *owner, const Entry *entry) {
+    const Figure *part =
+        entry_gives_shape(entry) && figure_is_shown(entry->laid_target) ? entry->laid_target : NULL;
+    return part && (!figure_is_container(part) || part->number > owner->number) ? part : NULL;
 }
 
 static float title_width(const Diagram *diagram, const Figure *figure) {
@@ -213,8 +216,8 @@ static void measure_row(const Diagram *diagram, Figure *row) {
             at = (Position){0, at.y + CELL_HEIGHT + (top > 0 ? top + TAG_ROOM : PADDING)};
         Font font = is_gap ? MINOR_FONT : VALUE_FONT;
         /* It is as wide as what hangs below it, so that the arrow between them is upright. */
-        float least =
-            part_at(entry) ? MIN(part_at(entry)->place->width + PART_GAP * layout->spacing, WIDEST_CELL) : 0;
+        const Figure *part = part_at(row, entry);
+        float least = part ? MIN(part->place->width + PART_GAP * layout->spacing, WIDEST_CELL) : 0;
         put(entry,
             (Rect){at.x, at.y,
                    width_for(diagram, font, entry->text, MAX(least, is_even ? width : LEAST_CELL)),
@@ -231,21 +234,23 @@ static void measure_row(const Diagram *diagram, Figure *row) {
 }
 
 /* With its labels, and with the parts that hang beside it and from nothing else. */
-static float full_height(const Figure *figure) {
+static float full_height(const Figure *column, const Figure *figure) {
     const LayoutNode *place = figure->place;
     float bottom = -place->above;
     FOR_EACH_ENTRY(entry, figure) {
-        const Figure *part = entry->kind == ENTRY_PART && !place->hangs_below ? part_at(entry) : NULL;
-        if (part && part->referrer_count == 1)
-            bottom = MAX(bottom, entry->port.y - part->place->axis - part->place->above) + full_height(part);
+        const Figure *part = entry->kind == ENTRY_PART && !place->hangs_below ? part_at(column, entry) : NULL;
+        if (part && part->referrer_count == 1 && part->number > figure->number)
+            bottom = MAX(bottom, entry->port.y - part->place->axis - part->place->above) +
+                     full_height(column, part);
     }
     return place->above + MAX(bottom, place->height + place->below) + 2;
 }
 
 /* A cell is as high as what stands beside it, so that the arrow between them is level. */
-static float bucket_height(const Entry *entry, bool is_table) {
-    const Figure *part = part_at(entry);
-    if (part && part->place->height > 0) return clamp(full_height(part), CELL_HEIGHT, TALLEST_BUCKET);
+static float bucket_height(const Figure *column, const Entry *entry) {
+    const Figure *part = part_at(column, entry);
+    bool is_table = column->has_indexes && column->entry_count > 8 && entry != column->entries;
+    if (part) return clamp(full_height(column, part), CELL_HEIGHT, TALLEST_BUCKET);
     return is_table && !entry->text && !entry->target ? EMPTY_BUCKET_HEIGHT : CELL_HEIGHT;
 }
 
@@ -268,9 +273,7 @@ static void measure_column(const Diagram *diagram, Figure *column) {
     column->frame = column->entry_count ? (Rect){0} : empty_cell(diagram, at);
     FOR_EACH_ENTRY(entry, column) {
         bool is_gap = entry->kind == ENTRY_GAP;
-        Rect rest = {
-            at.x, at.y, key_width + width,
-            bucket_height(entry, column->has_indexes && column->entry_count > 8 && entry != column->entries)};
+        Rect rest = {at.x, at.y, key_width + width, bucket_height(column, entry)};
         column->frame = rect_union(column->frame, rest);
         entry->key_rect = cut_left(&rest, is_gap ? 0 : key_width);
         put(entry, rest, is_gap ? MINOR_FONT : VALUE_FONT, FACING_RIGHT);

@@ -76,6 +76,12 @@ static bool lay_out_legibly(Diagram *diagram) {
     return fits || zoom > 1; /* zooming in must not make it smaller */
 }
 
+/* It is 1 in a window of 1024 pixels and 1.3 in one of 1600. A larger picture would only have to shrink more
+ * often. */
+static float easy_scale_for(float page_width) {
+    return MAX(1, 0.55F + page_width / 1300);
+}
+
 void diagram_lay_out(Diagram *diagram) {
     Layout *layout = &diagram->layout;
     layout->nodes = ARENA_NEW(&diagram->arena, LayoutNode, diagram->figures->len + 1);
@@ -90,8 +96,7 @@ void diagram_lay_out(Diagram *diagram) {
     layout->remeasure = measure_all;
     layout->context = diagram;
     layout->scale = 1;
-    /* Beyond what is easy to read, a larger picture would only have to shrink more often. */
-    float easy_scale = MAX(1, 0.55F + layout->page_width / 1300);
+    float easy_scale = easy_scale_for(layout->page_width);
     layout->most_scale = is_projected(diagram->scene) ? INFINITY : easy_scale;
     layout->wrapping_scale = WRAPPING_SHARE * MIN(easy_scale, 1.5F);
     layout->wrap_width = INFINITY;
