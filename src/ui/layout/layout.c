@@ -17,8 +17,7 @@
 #define PAGE_SLACK 5.0F /* how far a structure may reach into the right margin */
 #define PACKING_UNIT 6.0F
 #define LARGEST_SCALE 1.517F
-#define SCALE_RATIO 0.87F     /* the scale moves in steps, so that most changes leave it alone */
-#define GAIN_OF_WRAPPING 1.4F /* in scale, at most */
+#define SCALE_RATIO 0.87F /* the scale moves in steps, so that most changes leave it alone */
 #define READABLE_SCALE 0.658F
 
 enum { MOST_REARRANGED = 150 }; /* more nodes than this are arranged once, and not for each scale */

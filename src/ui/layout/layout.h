@@ -10,6 +10,7 @@
 #include "ui/draw/geometry.h"
 
 #define ANY_NUMBER UINT32_MAX
+#define GAIN_OF_WRAPPING 1.4F /* in scale, at most */
 
 typedef struct LayoutNode LayoutNode;
 struct LayoutNode {

@@ -27,7 +27,6 @@
 #define INDEX_ROOM 16.0F
 #define TITLE_ROW 26.0F
 #define ROOM_FOR_TAGS 70.0F /* before a title */
-#define TIGHT_SCALE 0.9F
 #define VALUE_FONT mono(16)
 #define LABEL_FONT mono(12.5F)
 #define TITLE_FONT mono_bold(13)

@@ -201,8 +201,8 @@ static void measure_row(const Diagram *diagram, Figure *row) {
     float top = row->has_indexes ? INDEX_ROOM : 0, width = widest_cell(diagram, row, false);
     const Layout *layout = &diagram->layout;
     float indent = row->referrer_count ? ROOM_FOR_OWNER : 0, most = layout->wrap_width - indent;
-    bool is_crowded =
-             (float)row->entry_count * width + indent > layout->page_width / MIN(layout->scale, TIGHT_SCALE),
+    float room = layout->page_width / MIN(layout->scale, layout->wrapping_scale * GAIN_OF_WRAPPING);
+    bool is_crowded = (float)row->entry_count * width + indent > room,
          is_even = !is_crowded || width <= 1.5F * LEAST_CELL;
     most = !is_crowded ? INFINITY
            : is_even   ? MAX(1, floorf(most / width / CELLS_PER_WRAP)) * CELLS_PER_WRAP * width

@@ -8,6 +8,7 @@
 #define PAGE_SLACK 12.0F /* of the margin around the page */
 #define LEAST_UNFOLDED_SCALE 0.05F
 #define WRAPPING_SHARE 0.63F
+#define TIGHT_SCALE 0.9F
 #define TIGHTEST_SPACING 0.66F
 #define LEAST_TEXT_SIZE 10.6F /* on the screen, as long as that fits the boxes */
 
