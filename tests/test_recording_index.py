@@ -68,13 +68,7 @@ class Index(TestCase):
             self.assertIn(message, run.stderr)
 
     def test_a_keyframe_of_many_blocks_is_read_ahead_and_one_bad_block_in_it_is_told(self):
-        source = self.write("Many.java", """public class Many {
-            public static void main(String[] args) {
-                long[][] rows = new long[20_000][];
-                for (int i = 0; i < rows.length; i++) (rows[i] = new long[50])[i % 50] = i;
-                for (int i = 0; i < 100_000; i++) rows[0][0]++;
-            }
-        }""")
+        source = ROOT / "tests/samples/Rows.java"
         file = self.folder / "run.jvms"
         self.output("record", "-o", file, "-Xms64m", "-Xmx64m", source, executable=PLAIN)
         self.opening, blocks = file.read_bytes()[:OPENING_SIZE], split(file.read_bytes())

@@ -239,6 +239,21 @@ Source *history_leave(History *history, Bookmark *bookmark) {
     return source;
 }
 
+static bool is_bookmarked(const History *history, const Stretch *stretch) {
+    for (uint32_t i = 0; i < history->bookmarks->len; i++)
+        if (((const Bookmark *)history->bookmarks->pdata[i])->stretch == stretch) return true;
+    return false;
+}
+
+void history_keep_latest(History *history, uint32_t count) {
+    for (uint32_t i = 0; i < history->stretches->len && history->stretches->len > count;) {
+        if (is_bookmarked(history, history->stretches->pdata[i]))
+            i++;
+        else
+            evict_stretch(history, history->stretches->pdata[i]);
+    }
+}
+
 void history_truncate(History *history, uint64_t step) {
     for (uint32_t i = history->stretches->len; i-- > 0;) {
         Stretch *stretch = history->stretches->pdata[i];

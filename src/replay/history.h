@@ -137,6 +137,9 @@ void history_set_near_snapshot(History *history, Bookmark *bookmark, Model *mode
 /* Takes the source off the bookmark's stretch, and empties the bookmark. */
 Source *history_leave(History *history, Bookmark *bookmark);
 
+/* Evicts the oldest stretches that no bookmark is in, until there are no more than so many. */
+void history_keep_latest(History *history, uint32_t count);
+
 /* Stops every source, and forgets that step and all later ones. */
 void history_truncate(History *history, uint64_t step);
 

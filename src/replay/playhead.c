@@ -2,6 +2,8 @@
 
 #include "model/folding/fold.h"
 
+#define LARGE_SNAPSHOT (16 * MB)
+
 enum {
     /* A snapshot is due once folding has taken twice as long as it would, but not before this much. */
     LEAST_WORK = 60 * 1000,
@@ -12,6 +14,7 @@ enum {
     EVENTS_PER_ADVANCE = 128,
     QUICK_STEPS_BACK = 512, /* from the near snapshot to the viewer */
     SHORTEST_SKIP = 50 * 1000,
+    STRETCHES_OF_RECORDING = 1,
     STEPS_PER_RESUMING = 1000 * 1000, /* a VM that is at hand skips these sooner than a checkpoint wakes */
 
     /* Running again stops early by this share of the way, so that the next steps back are in the history. */
@@ -130,6 +133,10 @@ static void try_to_keep(Playhead *playhead) {
         return;
     playhead->next_keeping = model->step + STEPS_BETWEEN_KEEPINGS;
     if (!history_has_room_for(playhead->history, model)) return;
+    /* A keyframe is read about as soon as a large snapshot is restored, and fresh memory can take longer than
+     * either. */
+    if (playhead->debuggee->recording && snapshot_whole_size(model) > LARGE_SNAPSHOT)
+        history_keep_latest(playhead->history, STRETCHES_OF_RECORDING);
     suggest_snapshot(playhead);
     prepare_snapshot(playhead);
     playhead->work = playhead->next_keeping = 0;

@@ -91,6 +91,18 @@ TEST(so_does_one_that_repeats_earlier_blocks_and_patches_them) {
     assert_non_null(strstr(patched->str, "pp-p")); /* they add up, are dropped, and begin again */
 }
 
+TEST(jumps_in_a_large_heap_do_not_pile_up_in_the_history) {
+    g_autoptr(RecordingFile) file = recording_file_open(path, NULL);
+    size_t count = recording_file_keyframe_count(file);
+    assert_in_range(count, 5, 100);
+    g_autoptr(Drive) jumper = play((SessionSetup){.is_interactive = true}), reader = play((SessionSetup){0});
+    for (size_t i = count; i-- > count - 4;) drive_to(jumper, recording_file_keyframe_step(file, i) + 600);
+    assert_in_range(session_playhead(jumper->session)->history->stretches->len, 1, 2);
+    drive_to(jumper, jumper->model->step - 1);
+    drive_to(reader, jumper->model->step);
+    assert_alike(jumper->model, reader->model);
+}
+
 static uint64_t go(Drive *drive, Goal goal) {
     g_auto(Error) error = {0};
     session_go(drive->session, goal);
@@ -122,10 +134,12 @@ TEST(a_skip_passes_neither_a_failure_nor_a_collection_that_is_wanted) {
 
 int main(void) {
     char *sprint[] = {"-Xmx32k", "tests/samples/Sprint.java", NULL},
+         *rows[] = {"-Xms128m", "-Xmx128m", "tests/samples/Rows.java", NULL},
          *ledger[] = {"tests/samples/Ledger.java", NULL};
     const struct CMUnitTest tests[] = {
         ON_RECORDING_OF(a_keyframe_leads_to_the_model_that_the_events_before_it_do, sprint),
         ON_RECORDING_OF(so_does_one_that_repeats_earlier_blocks_and_patches_them, ledger),
+        ON_RECORDING_OF(jumps_in_a_large_heap_do_not_pile_up_in_the_history, rows),
         ON_RECORDING_OF(a_skip_passes_neither_a_failure_nor_a_collection_that_is_wanted, sprint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
